@@ -1,0 +1,1 @@
+"""The service: bots, conversations, storage, HTTP and the terminal commands."""

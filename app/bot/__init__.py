@@ -1,0 +1,1 @@
+"""A bot: its definition, its folder, and how it is trained."""

@@ -1,0 +1,1 @@
+"""The one path that a message takes, whichever interface it came through."""

@@ -1,0 +1,1 @@
+"""Game plugins. Each registers a skill under the `sangdam.skills` entry point."""

@@ -1,0 +1,1 @@
+"""Text: intents, language, sentiment, entities, translation and generation."""

@@ -1,0 +1,11 @@
+"""A labelled span."""
+
+from pydantic import BaseModel, Field
+
+
+class Entity(BaseModel):
+    label: str
+    start: int = Field(description="In code points of the text as sent.")
+    end: int = Field(description="Exclusive.")
+    text: str
+    score: float

@@ -1,0 +1,1 @@
+"""Which known request a message makes, if any."""

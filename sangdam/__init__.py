@@ -1,0 +1,6 @@
+"""What skills build on, and the only package that a plugin imports."""
+
+import os
+
+# Set before any dependency loads. Nothing may leave the machine, whatever the environment says.
+os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")

@@ -1,0 +1,48 @@
+"""Join concurrent callers' inputs into batches for a device that is fastest on many at once."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from itertools import islice
+from queue import SimpleQueue
+from threading import Thread
+from typing import Generic, TypeVar
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+
+
+class Batcher(Generic[Input, Output]):
+    """There is no timer: a batch is whatever arrived while the last one ran."""
+
+    def __init__(
+        self, run: Callable[[list[Input]], Sequence[Output]], length: Callable[[Input], int], size: int
+    ) -> None:
+        self._run = run
+        self._length = length
+        self._size = size
+        self._waiting: SimpleQueue[list[tuple[Input, Future[Output]]]] = SimpleQueue()
+        Thread(target=self._serve, name="batcher", daemon=True).start()
+
+    def __call__(self, inputs: Sequence[Input]) -> list[Output]:
+        jobs = [(item, Future[Output]()) for item in inputs]
+        self._waiting.put(jobs)
+        return [future.result() for _, future in jobs]
+
+    def _serve(self) -> None:
+        while True:
+            jobs = list(self._waiting.get())
+            while not self._waiting.empty():
+                jobs += self._waiting.get()
+            by_length = iter(sorted(jobs, key=lambda job: self._length(job[0])))  # least padding
+            while batch := list(islice(by_length, self._size)):
+                self._answer(batch)
+
+    def _answer(self, batch: list[tuple[Input, Future[Output]]]) -> None:
+        try:
+            results = list(zip(batch, self._run([item for item, _ in batch]), strict=True))
+        except Exception as error:  # each caller gets it; none is left waiting
+            for _, future in batch:
+                future.set_exception(error)
+        else:
+            for (_, future), output in results:
+                future.set_result(output)

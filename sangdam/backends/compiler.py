@@ -1,0 +1,44 @@
+"""Compile a model for this CPU, in a child process so that the server never holds torch's memory."""
+
+import platform
+import subprocess
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from sangdam.cache import digest
+from sangdam.catalogue import Kind
+
+RECIPE = 1  # raise it when a compiler changes what it writes
+
+
+def _compiler(kind: str) -> tuple[str, str]:
+    """The module with `compile_model`, and the package that runs its output."""
+    if kind in ("seq2seq", "causal"):
+        return "sangdam.backends.ct2_compile", "ctranslate2"
+    return "sangdam.backends.onnx_compile", "onnxruntime"
+
+
+def cache_key(source: Path, kind: Kind) -> str:
+    """Changes with the weights, the runtime and the processor, as the check against torch holds for those."""
+    from numpy._core._multiarray_umath import __cpu_features__
+
+    files = sorted((path.name, path.stat().st_size, path.stat().st_mtime) for path in source.glob("*.*"))
+    features = [name for name, present in __cpu_features__.items() if present]
+    return digest(RECIPE, kind, files, version(_compiler(kind)[1]), platform.machine(), features)
+
+
+def compile_in_child(source: Path, kind: Kind, target: Path) -> None:
+    command = [sys.executable, "-P", "-W", "ignore", "-m", __name__, str(source), kind, str(target)]
+    child = subprocess.run(command, capture_output=True, text=True, check=False)
+    if child.returncode:
+        last_line = child.stderr.strip().rpartition("\n")[2]
+        raise RuntimeError(f"compiling failed: {last_line or f'exit status {child.returncode}'}")
+
+
+if __name__ == "__main__":
+    _, source_folder, model_kind, target_folder = sys.argv
+    import_module(_compiler(model_kind)[0]).compile_model(
+        Path(source_folder), model_kind, Path(target_folder)
+    )

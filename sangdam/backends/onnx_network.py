@@ -1,0 +1,53 @@
+"""Encoders and classifiers on a CPU, through ONNX Runtime."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+import onnxruntime
+
+FILE = "model.onnx"
+
+
+class OnnxNetwork:
+    """Runs each input by itself.
+
+    Dynamic int8 takes its scale from the whole batch, so a neighbour would change an answer. Running
+    inputs apart, one to a core, avoids that, wastes nothing on padding and measures faster too.
+    """
+
+    def __init__(self, folder: Path, cores: ThreadPoolExecutor, threads: int) -> None:
+        self._path = folder / FILE
+        self._cores = cores
+        self._turn = 16 * threads
+        self._on_all_cores = self._session(min(threads, 4))  # one short input cannot keep more busy
+        self._alone = Lock()
+
+    def __call__(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        if len(inputs) == 1 and self._alone.acquire(blocking=False):
+            try:
+                return [_run(self._on_all_cores, inputs[0])]
+            finally:
+                self._alone.release()
+        run = partial(_run, self._on_one_core)
+        # A large job queues a few inputs at a time, so that other callers get their turn.
+        turns = (inputs[start : start + self._turn] for start in range(0, len(inputs), self._turn))
+        return [output for turn in turns for output in self._cores.map(run, turn)]
+
+    @cached_property
+    def _on_one_core(self) -> onnxruntime.InferenceSession:
+        return self._session(1)
+
+    def _session(self, threads: int) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # an idle model uses no CPU
+        return onnxruntime.InferenceSession(self._path, options, providers=["CPUExecutionProvider"])
+
+
+def _run(session: onnxruntime.InferenceSession, row: np.ndarray) -> np.ndarray:
+    return session.run(["outputs"], {"inputs": row[None]})[0][0]

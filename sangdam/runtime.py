@@ -1,0 +1,148 @@
+"""Fetch, compile and load the catalogue's models: each once, on first use."""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from tokenizers import Tokenizer
+
+from sangdam import hub
+from sangdam.backends import compiler
+from sangdam.cache import build_once
+from sangdam.catalogue import CATALOGUE, ModelSpec
+from sangdam.device import choose_device
+from sangdam.errors import InvalidInput, ModelUnavailable
+from sangdam.models import ImageModel, Network, TextModel
+from sangdam.settings import RuntimeSettings
+
+if TYPE_CHECKING:
+    from sangdam.decoder import Decoder
+
+log = logging.getLogger(__name__)
+Model = TypeVar("Model")
+
+
+class Runtime:
+    def __init__(self, settings: RuntimeSettings | None = None) -> None:
+        self.settings = settings or RuntimeSettings()
+        self.device = choose_device(self.settings.device)
+        self._cores = ThreadPoolExecutor(self.settings.threads, "inference")
+        self._loaded: dict[ModelSpec, Any] = {}
+        self._loading: dict[ModelSpec, Lock] = {}
+        self._failed: dict[tuple[ModelSpec, bool | None], str] = {}
+        for name in self.settings.model:
+            self.spec(name)  # a misspelt setting is an error, not a silent default
+
+    def spec(self, name: str, source: str | None = None) -> ModelSpec:
+        """The catalogue's row, with its source replaced by the argument or else by the setting."""
+        if name not in CATALOGUE:
+            raise InvalidInput(f"No model is named {name!r}. Choose from {', '.join(CATALOGUE)}.")
+        spec = CATALOGUE[name]
+        source = source or self.settings.model.get(name, spec.source)
+        if source == spec.source:
+            return spec
+        return replace(spec, source=source, licence="see its card", languages=(), megabytes=0)
+
+    def state(self, name: str) -> Literal["missing", "downloaded", "ready"]:
+        spec = self.spec(name)
+        folder = hub.find(spec.source)
+        if folder is None:
+            return "missing"
+        return (
+            "ready" if self.device == "cuda" or self._compiled_path(spec, folder).exists() else "downloaded"
+        )
+
+    def pull(self, name: str) -> None:
+        """Do ahead of time what first use would wait for."""
+        self._prepare(
+            self.spec(name), lambda spec, folder: self.device == "cuda" or self._compile(spec, folder)
+        )
+
+    def text_model(self, name: str, source: str | None = None) -> TextModel:
+        return self._once(self.spec(name, source), self._load_text_model)
+
+    def image_model(self, name: str) -> ImageModel:
+        return self._once(self.spec(name), self._load_image_model)
+
+    def decoder(self, name: str) -> Decoder:
+        return self._once(self.spec(name), self._load_decoder)
+
+    def _once(self, spec: ModelSpec, load: Callable[[ModelSpec, Path], Model]) -> Model:
+        if spec not in self._loaded:
+            with self._loading.setdefault(spec, Lock()):
+                if spec not in self._loaded:
+                    self._loaded[spec] = self._prepare(spec, load)
+        return self._loaded[spec]
+
+    def _prepare(self, spec: ModelSpec, use: Callable[[ModelSpec, Path], Model]) -> Model:
+        folder = hub.find(spec.source)
+        # A failure is slow, so it is remembered until a `models pull` changes what is on disk.
+        attempt = (spec, folder and self._compiled_path(spec, folder).exists())
+        if attempt in self._failed:
+            raise _unavailable(spec, self._failed[attempt])
+        try:
+            if folder is None:
+                log.info("Downloading %s", spec.source)
+            return use(spec, folder or hub.download(spec.source))
+        except Exception as error:  # whatever a model's files do wrong, only that model is lost
+            log.debug("%s failed to load", spec.source, exc_info=True)
+            self._failed[attempt] = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+            raise _unavailable(spec, self._failed[attempt]) from error
+
+    def _compiled_path(self, spec: ModelSpec, folder: Path) -> Path:
+        return self.settings.cache / "models" / f"{spec.name}-{compiler.cache_key(folder, spec.kind)}"
+
+    def _compile(self, spec: ModelSpec, folder: Path) -> Path:
+        path = self._compiled_path(spec, folder)
+        if not path.exists():
+            log.info("Compiling %s for this CPU", spec.source)
+        return build_once(path, partial(compiler.compile_in_child, folder, spec.kind))
+
+    def _network(self, spec: ModelSpec, folder: Path) -> Network:
+        if self.device == "cuda":
+            from sangdam.backends.torch_network import TorchNetwork
+
+            return TorchNetwork(folder, spec.kind, self.device).batched
+        from sangdam.backends.onnx_network import OnnxNetwork
+
+        return OnnxNetwork(self._compile(spec, folder), self._cores, self.settings.threads)
+
+    def _tokenizer(self, spec: ModelSpec, folder: Path) -> Tokenizer:
+        if self.device == "cuda":
+            from sangdam.backends.torch_network import load_tokenizer
+
+            return load_tokenizer(folder)
+        return Tokenizer.from_file(str(self._compile(spec, folder) / "tokenizer.json"))
+
+    def _load_text_model(self, spec: ModelSpec, folder: Path) -> TextModel:
+        config = _read_json(folder / "config.json")
+        return TextModel(spec.source, config, self._tokenizer(spec, folder), self._network(spec, folder))
+
+    def _load_image_model(self, spec: ModelSpec, folder: Path) -> ImageModel:
+        config, preprocessing = (
+            _read_json(folder / f"{name}.json") for name in ("config", "preprocessor_config")
+        )
+        return ImageModel(spec.source, config, preprocessing, self._network(spec, folder))
+
+    def _load_decoder(self, spec: ModelSpec, folder: Path) -> Decoder:
+        raise NotImplementedError
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_bytes())
+
+
+def _unavailable(spec: ModelSpec, cause: str) -> ModelUnavailable:
+    command = f"sangdam models pull {spec.name}"
+    return ModelUnavailable(
+        f"The {spec.name} model, {spec.source}, is not available ({cause}). To get it, run `{command}`.",
+        korean=f"{spec.name} 모델({spec.source})을 사용할 수 없습니다. 운영자가 `{command}` 명령으로 받을 수 있습니다.",
+    )

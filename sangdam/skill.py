@@ -1,0 +1,113 @@
+"""The contract between the service and a skill. Built-in skills and plugins share it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, JsonValue
+
+from sangdam.payload import split_payload
+from sangdam.runtime import Runtime
+
+Request = TypeVar("Request", bound=BaseModel)
+Response = TypeVar("Response", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Utterance:
+    role: Literal["customer", "bot", "agent"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Message:
+    """A customer's message. `remembered` is set only when it answers this skill's own `Ask`."""
+
+    text: str
+    language: str = "en"
+    attachment: Attachment | None = None
+    history: Sequence[Utterance] = ()
+    remembered: Mapping[str, JsonValue] | None = None
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question for what the message left out. `remember` comes back with the answer."""
+
+    text: str
+    remember: Mapping[str, JsonValue] = field(default_factory=dict)
+    choices: Sequence[str] = ()
+
+
+class Reply(BaseModel):
+    """One bubble. `text` is complete by itself; `data` lets a page draw more."""
+
+    text: str
+    data: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a skill is built from. `patterns` are the bot's own entities, as label to regular expression."""
+
+    runtime: Runtime
+    patterns: Mapping[str, str] = field(default_factory=dict)
+
+
+class Skill(ABC, Generic[Request, Response]):
+    """From one of these come a chat route, `POST /v1/<name>` and its OpenAPI entry.
+
+    A request with a `text` field can also be sent as a batch of `texts`; one with a `bytes` field is
+    sent as multipart; one with a `stream` field can be streamed. Building a skill loads no model.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[Mapping[str, str]]  # by language; labels the skill among "did you mean" choices
+    examples: ClassVar[Sequence[str]]  # teach the intent classifier to route here
+    models: ClassVar[Sequence[str]] = ()  # catalogue names
+    accepts: ClassVar[Sequence[str]] = ()  # media type prefixes of the attachments it takes
+    request: type[Request]
+    response: type[Response]
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def instruction(self, text: str) -> str | None:
+        """The message without the text to work on, so that this text cannot outvote the instruction."""
+        split = split_payload(text)
+        return split.instruction if split else None
+
+    @abstractmethod
+    def parse(self, message: Message) -> Request | Ask: ...
+
+    @abstractmethod
+    def run(self, request: Request) -> Response: ...
+
+    @abstractmethod
+    def word(self, request: Request, response: Response, language: str) -> Reply: ...
+
+    def run_many(self, requests: Sequence[Request]) -> list[Response]:
+        return [self.run(request) for request in requests]
+
+    def stream(self, request: Request) -> Generator[str, None, Response]:
+        """Yield text as it is made, then return the response. Closing the generator stops the work."""
+        yield from ()
+        return self.run(request)
+
+
+def installed_skills(context: Context) -> list[Skill]:
+    return [entry.load()(context) for entry in entry_points(group="sangdam.skills")]
+
+
+def in_language(texts: Mapping[str, str], language: str) -> str:
+    """The text in that language, else in English, else in whichever it has."""
+    return texts.get(language) or texts.get("en") or next(iter(texts.values()))
