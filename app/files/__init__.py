@@ -1,0 +1,1 @@
+"""Users' files: ticket exports, FAQ sheets and Rasa projects in, tables out."""
