@@ -22,7 +22,8 @@ def _role(*tiers: str) -> Role:
 QUESTION = _role("question questions faq q 질문 질문내용 자주묻는질문")
 BODY = [
     *_role(
-        "text texts message messages messagetext utterance utterances sentence 메시지 메세지 텍스트 발화 문장",
+        "text texts message messages messagetext utterance utterances sentence "
+        "메시지 메세지 텍스트 발화 문장",
         "descriptiontext bodytext plainbody",
         "문의내용 문의사항 문의내역 접수내용",
     ),
@@ -55,7 +56,8 @@ TICKET = _role(
 )
 # A ticket has these, but so may an FAQ sheet.
 RECORD = _role(
-    "date createdat createdtime status priority email 날짜 일시 작성일 등록일 작성자 상태 처리상태 우선순위 이메일"
+    "date createdat createdtime status priority email "
+    "날짜 일시 작성일 등록일 작성자 상태 처리상태 우선순위 이메일"
 )
 TAGS = _role("tags 태그")
 
