@@ -133,7 +133,19 @@ class Runtime:
         return ImageModel(spec.source, config, preprocessing, self._network(spec, folder))
 
     def _load_decoder(self, spec: ModelSpec, folder: Path) -> Decoder:
-        raise NotImplementedError
+        from sangdam.decoder import Decoder, Engine, stop_tokens
+
+        engine: Engine
+        if self.device == "cuda":
+            from sangdam.backends.torch_decoder import TorchEngine
+
+            engine = TorchEngine(folder, spec.kind, self.device)
+        else:
+            from sangdam.backends.ct2_decoder import Ct2Engine
+
+            compiled = self._compile(spec, folder)
+            engine = Ct2Engine(compiled, spec.kind, stop_tokens(folder), self.settings.threads)
+        return Decoder(spec.source, folder, self._tokenizer(spec, folder), engine)
 
 
 def _read_json(path: Path) -> dict[str, Any]:

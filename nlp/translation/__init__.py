@@ -1,0 +1,1 @@
+"""Translation, sentence by sentence, with ids, numbers and addresses kept."""
