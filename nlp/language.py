@@ -40,6 +40,7 @@ _EVERYDAY = {
         zijn""",
 }
 _WORDS = {code: frozenset(words.split()) for code, words in _EVERYDAY.items()}
+LATIN_LANGUAGES = frozenset(_EVERYDAY)
 
 _NAMES = {
     "ar": ("Arabic", "아랍어"),

@@ -1,0 +1,116 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from nlp.entities.finder import EntityFinder
+from nlp.entities.masking import mask
+from sangdam.models import TextModel
+
+TAGS = ["O", "B-PER", "I-PER", "B-LOC", "B-MISC"]
+# The fake model's vocabulary and its tag for each token. Like real ones, it takes the unknown for a name.
+TOKENS = {
+    "[UNK]": "B-PER",
+    "Ann": "B-PER",
+    "##ika": "B-LOC",
+    "Lee": "I-PER",
+    "Oslo": "B-LOC",
+    "Irish": "B-MISC",
+}
+TOKENS |= dict.fromkeys(["in", "and", ",", ".", "-", "mail"], "O")
+
+
+def finder(patterns=None, languages=("en",), seen=None):
+    tokenizer = Tokenizer(
+        models.WordPiece({token: index for index, token in enumerate(TOKENS)}, unk_token="[UNK]")
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    logits = 10 * np.eye(len(TAGS))[[TAGS.index(tag) for tag in TOKENS.values()]]
+
+    def network(inputs):
+        if seen is not None:
+            seen.extend(inputs)
+        return [logits[ids] for ids in inputs]
+
+    model = TextModel("fake", {"id2label": {str(n): tag for n, tag in enumerate(TAGS)}}, tokenizer, network)
+    spec = SimpleNamespace(languages=languages)
+    return EntityFinder(
+        SimpleNamespace(text_model=lambda name: model, spec=lambda name: spec), patterns or {}
+    )
+
+
+def pairs(found):
+    return [(entity.label, entity.text) for entity in found[0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("메일은ann.lee+shop@mail.example.com으로", [("EMAIL", "ann.lee+shop@mail.example.com")]),
+        ("(see https://shop.example/r?id=7).", [("URL", "https://shop.example/r?id=7")]),
+        ("www.shop.example/A-20391에서", [("URL", "www.shop.example/A-20391")]),
+        ("폰은010-0000-1234예요", [("PHONE", "010-0000-1234")]),
+        ("０１０－００００－１２３４", [("PHONE", "０１０－００００－１２３４")]),
+        ("01000001234, 1588-0000", [("PHONE", "01000001234"), ("PHONE", "1588-0000")]),
+        ("(212) 555-0123 or +44 20 7946 0000", [("PHONE", "(212) 555-0123"), ("PHONE", "+44 20 7946 0000")]),
+        ("주민번호900101-1234567이고", [("RESIDENT_NUMBER", "900101-1234567")]),
+        (mask("card 4111 1111 1111 1111."), [("CARD", "**** **** **** ****")]),
+        ("order a-20391", [("ORDER_ID", "a-20391")]),
+        ("XA-20391 and A-203912", []),
+        ("on 2024-01-15, 1234567890 won", []),
+    ],
+)
+def test_patterns_need_no_model(text, expected):
+    assert pairs(EntityFinder(None, {"ORDER_ID": r"[A-Z]-\d{5}"}).find_patterns([text])) == expected
+
+
+def test_offsets_count_code_points():
+    [[order]] = finder({"ORDER_ID": r"[A-Z]-\d{5}"}).find(["😡 주문번호 A-20391이요"])
+    assert (order.start, order.end) == (7, 14)
+
+
+def test_a_shops_order_number_is_no_phone_and_takes_no_bite_of_one():
+    found = finder({"ORDER_ID": r"\d{10}|\d{4}"}).find_patterns(["2125550123, 010-0000-1234"])
+    assert pairs(found) == [("ORDER_ID", "2125550123"), ("PHONE", "010-0000-1234")]
+
+
+def test_names_are_whole_words():
+    assert pairs(finder().find(["Annika Lee in Oslo and Irish"])) == [("PER", "Annika Lee"), ("LOC", "Oslo")]
+
+
+def test_patterns_come_before_the_model():
+    found = finder({"PRODUCT": "oslo"}).find(["Ann in Oslo, mail Ann@Lee.example"])
+    assert pairs(found) == [("PER", "Ann"), ("PRODUCT", "Oslo"), ("EMAIL", "Ann@Lee.example")]
+
+
+def test_an_english_model_makes_nothing_of_korean_words():
+    found = finder().find(["Ann하고 Lee😡 부산에서 Oslo로"])
+    assert pairs(found) == [("PER", "Ann"), ("PER", "Lee"), ("LOC", "Oslo")]
+
+
+def test_an_english_model_is_not_run_without_latin_words():
+    seen = []
+    assert finder(seen=seen).find(["부산에서 대구로", "退款", "", "123"]) == [[], [], [], []]
+    assert seen == []
+
+
+def test_a_replaced_model_reads_every_script():
+    assert pairs(finder(languages=()).find(["김민수 in Oslo"])) == [("PER", "김민수"), ("LOC", "Oslo")]
+
+
+def test_a_long_text_gives_each_name_once_wherever_the_windows_fall():
+    assert pairs(finder().find(["Annika Lee and, " * 500])) == [("PER", "Annika Lee")] * 500
+
+
+@pytest.mark.models
+def test_the_published_model_finds_people_organisations_and_places(runtime):
+    found = EntityFinder(runtime, {}).find(
+        ["😡 Jean-Luc O'Brien of Siemens moved to São Paulo. Berlin으로 보내주세요"]
+    )
+    assert pairs(found) == [
+        ("PER", "Jean-Luc O'Brien"),
+        ("ORG", "Siemens"),
+        ("LOC", "São Paulo"),
+        ("LOC", "Berlin"),
+    ]
