@@ -1,0 +1,1 @@
+"""Whether a review or a message is positive, neutral or negative."""
