@@ -1,0 +1,754 @@
+# What customers say to the demo shop, under the intent names of bot.yml. Every message is model-written.
+#
+# Variety matters more than number: the typos, missing spaces and blunt wording are deliberate.
+# Quote a message that holds ": " or " #", or that starts with punctuation.
+
+order_status:
+  - 배송 조회
+  - 송장번호 좀 알려주세요
+  - 월요일에 주문한 운동화가 아직도 소식이 없네요
+  - 내 택배 지금 어디야
+  - 출고됐나요?
+  - 안녕하세요, B-48102 진행 상황 확인 부탁드립니다
+  - 사흘째 옥천 허브에서 안 움직여요
+  - 일주일째 상품준비중인데 보내긴 하는 건가요
+  - 어제산거발송했나요
+  - 트래킹 넘버 넣어도 조회가 안 떠요
+  - 금요일이 엄마 생신이라 지난주에 미리 시켰거든요. 그 전에 도착할 수 있을지 봐주실래요?
+  - 물건이 안와요ㅠㅠ
+  - 도착 예정일이 이틀이나 지났습니다
+  - 아니 왜 이렇게 늦어요 진짜
+  - 제가 시킨 가습기 오늘 받을 수 있나요
+  - 택베 아직 안왓어요
+  - c-77215 도착 예정일이요
+  - 결제는 끝났는데 발송 문자가 없어서요
+  - 간선상차라고만 뜨는데 얼마나 더 기다려야 돼
+  - 주문 잘 들어갔는지 확인하고 싶어요
+  - 배송 지연 사유가 뭔가요
+  - 제 물건 어느 택배사로 출발했어요?
+  - 취소하려는 건 아니고 제 주문이 언제 도착하는지만 궁금해요
+  - 목 빠지겠네 내 키보드 언제 옴
+  - track my order
+  - Where has my package got to?
+  - I ordered a desk lamp on Monday and there's still no sign of it.
+  - has it shipped yet
+  - Hi, could I get an update on B-31877 please?
+  - tracking hasn't moved in four days
+  - It was due yesterday and nothing came
+  - tracking number pls
+  - Why does my order still say processing?
+  - wheres my stuff
+  - I bought boots last week for a trip on Saturday. Will they get here before I leave?
+  - eta on d-55120
+  - Two weeks and still waiting. This is ridiculous.
+  - is my delivery coming today
+  - I paid but never got a dispatch email
+  - my pakage hasnt arived yet
+  - Which courier has my parcel right now?
+  - order status
+  - The shipment seems to be stuck at the depot
+  - When will the headphones I ordered turn up?
+  - Just checking that my order went through and is on its way
+  - I don't want to cancel, I only want to know when my things are arriving
+  - what's the holdup with my delivery
+  - It has said out for delivery since 7 this morning
+
+cancel_order:
+  - 주문 취소
+  - 방금 결제한 거 취소할게요
+  - 실수로 주문 버튼을 눌렀어요 없던 걸로 해주세요
+  - 아직 출고 전이면 보내지 마세요
+  - B-10457 취소 부탁드립니다
+  - 그냥 안 살래
+  - 취소버튼이안보여요
+  - 오더 캔슬 가능한가요
+  - 다른 데서 더 싸게 구했어요. 어제 넣은 주문은 철회하고 싶습니다.
+  - 상품준비중인데 지금도 취소 되나요?
+  - 주문 치소해주세여
+  - 세 개 중에 양말만 부분 취소 하고 싶어요
+  - 안녕하세요 아이가 제 폰으로 장난감을 시켰는데 무를 수 있을까요
+  - 너무 늦어져서 더는 못 기다리겠네요 취소합니다
+  - 구매 취소 어디서 해
+  - 예약 주문한 앨범 취소요
+  - 입금 전인데 주문 삭제해 주세요
+  - 이미 발송됐다는데 취소할 방법 없나요
+  - 마음이 바뀌어서 발송 안 하셔도 됩니다
+  - 결제 취소 요청드려요
+  - 행사가 없어져서 주문한 의자가 필요 없게 됐어요. 출발 전에 멈춰주세요
+  - e-90314 전체 취소요
+  - 취소취소 잘못 샀어
+  - 오늘 아침 주문 건 취소 처리 바랍니다
+  - cancel my order
+  - I ordered by mistake, please don't send it
+  - Can I still call off the purchase I made this morning?
+  - pls cancel C-20984
+  - Changed my mind, stop the shipment
+  - I can't find the cancel button
+  - cancle order
+  - Hello, my son bought a toy on my phone just now. Can that be undone?
+  - I found it cheaper elsewhere so scrap my order
+  - Is it too late to cancel if it says preparing?
+  - cancellation
+  - I'm done waiting. Cancel it.
+  - I'd like to withdraw my pre-order
+  - cancel just the socks and keep the rest
+  - The party is off, so we no longer need the chairs. Please stop them before they go out.
+  - void order f-61203
+  - how do i back out of an order
+  - Don't bother shipping the kettle, I don't need it any more
+  - oops didnt mean to hit buy
+  - It has been dispatched but I want to cancel anyway
+  - Kindly cancel the purchase placed on 3 May.
+  - nvm i dont want that order, kill it
+  - Thanks, but I've decided not to go ahead with yesterday's order
+  - need to cancel before it leaves the warehouse
+
+change_address:
+  - 배송지 변경
+  - 주소를 잘못 적고 주문했어요
+  - 집 말고 회사로 받을 수 있을까요?
+  - 동호수를 빼먹었네요 302동 1104호입니다
+  - B-66190 받는 주소 수정 부탁드려요
+  - 헐 예전 집으로 시켰다
+  - 배송주소바꿀수있나요
+  - 주문하고 나서 이사 날짜가 당겨졌어요. 이번 택배는 새집으로 보내주세요.
+  - 이미 출발했는데 다른 곳에서 받고 싶어요
+  - 수령지 변경 되나요
+  - 배송지 번경이요
+  - 선물인데 깜빡하고 제 주소로 결제했어요
+  - 안녕하세요 이번 주문 받는 사람이랑 주소를 고치고 싶습니다
+  - 우편번호가 틀리게 들어갔어요
+  - 그거 본가로 보내줘
+  - 딜리버리 주소 체인지 가능?
+  - 출장 중이라 시킨 물건을 숙소로 돌려주셨으면 해요
+  - 주문서에 도로명을 오타 냈어요
+  - 급해요 택배가 엉뚱한 주소로 가게 생겼어요
+  - d-38841 도착지를 인천 사무실로 해주세요
+  - 취소는 말고 받는 곳만 바꿀게요
+  - 101호가 아니라 201호로 와야 해요
+  - 방금 산 거 배송지 수정은 어디서 하죠
+  - 수취인 연락처랑 상세주소를 잘못 넣었습니다
+  - change delivery address
+  - I put the wrong address on my order
+  - Can you send it to my office instead?
+  - forgot the apartment number on B-72455
+  - oh no it's going to my old flat
+  - We are moving earlier than planned. Could the parcel go to the new house?
+  - redirect my package
+  - wrong adress at checkout help
+  - There's a typo in the postcode for this shipment
+  - It's a present and I accidentally shipped it to myself
+  - Hi, I need to correct the recipient and street on today's order
+  - It already shipped, can it be rerouted?
+  - ship c-19033 to my parents place
+  - I won't be home that week, please deliver somewhere else
+  - it should be number 48 not 84
+  - Don't cancel it, just fix where it's going
+  - how do I edit the destination after paying
+  - Autofill used my ex's address for this order!!
+  - I'd like this delivery to go to Daejeon rather than Suwon
+  - update shipping address on my open order
+  - can my sister receive it at her house instead
+  - "Urgent: the order is headed to the wrong building"
+  - Please amend the ship-to details before dispatch.
+  - picked home but meant work for this delivery
+
+change_order:
+  - 주문 옵션 변경
+  - 방금 M으로 주문했는데 L로 바꿔서 보내주세요
+  - 출고 전이면 색상을 네이비로 하고 싶어요
+  - 수량을 1개에서 3개로 늘릴 수 있나요
+  - B-27760 사이즈 수정 부탁합니다
+  - 아 색깔 잘못 골랐다 아직 안 보냈지?
+  - 주문수량줄이고싶어요
+  - 결제하고 보니 260을 눌렀네요. 발송 전에 270으로 고쳐주실 수 있나요?
+  - 컬러 체인지 돼요? 오늘 주문했어요
+  - 기존 주문에 하나만 더 추가할게요
+  - 옵숀 잘못 선택햇어요
+  - 안녕하세요 상품준비중인 이불을 퀸으로 변경 원합니다
+  - 두 개만 필요한데 스무 개로 입력했어요
+  - 취소 안 하고 옵션만 고칠 수 있어요?
+  - 화이트 말고 블랙으로 보내줘
+  - 주문 내용 수정하는 법
+  - 어제 시킨 커피 분쇄 말고 홀빈으로 부탁드려요
+  - 아직 배송 시작 안 했으면 한 치수 큰 걸로 넣어주세요
+  - e-50218 수량 2개로요
+  - 주문한 케이스 기종을 잘못 체크했어요
+  - 포장 전이면 향을 라벤더로 바꿀게요
+  - 용량 128 말고 256으로 주문 변경
+  - 주문서에서 갯수 변경이 안 눌려요
+  - 좀 전에 산 티셔츠 다른 색으로 출고해 주세요
+  - edit my order
+  - I just ordered a medium but meant large
+  - Can you make it navy before it ships?
+  - change quantity to 3 on B-84012
+  - picked the wrong colour at checkout
+  - I typed 20 instead of 2. Can the quantity be fixed before you pack it?
+  - add one more to my existing order
+  - Hi, my duvet is still being prepared, could you switch it to king size?
+  - modify order options
+  - chnage the size on the order i just placed
+  - send the black one instead of white please
+  - I don't want to cancel, only to pick another size before dispatch
+  - Is it possible to amend what I ordered an hour ago?
+  - c-40771 should be two pairs not one
+  - clicked the wrong model for the phone case, it hasn't shipped
+  - make that the 256GB version
+  - I need fewer than I ordered
+  - Could I have whole beans rather than ground in yesterday's order?
+  - ugh selected the wrong variant
+  - If it hasn't left yet, bump the shoes up to a 9
+  - how do i change the items in an order after paying
+  - Please revise my order to four units.
+  - switch the scent to lavender before sending
+  - order is still processing and i want a different color
+
+delivery_fee:
+  - 배송비
+  - 택배비 얼마예요?
+  - 얼마 이상 사야 무료배송인가요
+  - 무배 기준이 뭐야
+  - 제주도는 추가 운임이 붙나요
+  - 양말 한 켤레만 사도 배송료 내야 해요?
+  - 배송비얼마임
+  - 장바구니가 4만 8천 원인데 3천 원이 더 붙네요. 이거 택배 요금인가요?
+  - 프리 쉬핑 되나요
+  - 안녕하세요 배송 요금 문의드립니다
+  - 배숑비 있나여
+  - 여러 개 사면 배송비는 한 번만 내나요
+  - 도서산간 추가 비용
+  - 상품 가격에 택배비 포함인가요
+  - 배송료가 왜 이렇게 비싸요
+  - 무거운 쌀도 운송비가 같나요?
+  - 집까지 보내주는 데 돈 드나요
+  - 택배비 안 내려면 어떻게 해야 돼
+  - 기본 배송료 안내 부탁드립니다
+  - 울릉도 사는데 배송비 더 받나요
+  - 기간은 상관없고 보내는 비용이 궁금해요
+  - 배송비 선불이에요 착불이에요?
+  - 5만원 넘으면 공짜로 보내주나
+  - 서울인데 배송 금액이 어떻게 되죠
+  - shipping cost
+  - What do you charge for delivery?
+  - Is there a minimum spend for free shipping?
+  - do i pay postage on one pair of socks
+  - Is there a surcharge for Jeju?
+  - how much is shiping
+  - My basket is 48,000 won and another 3,000 appeared. Is that the delivery charge?
+  - free delivery?
+  - Hi, I'd like to know your domestic shipping rates
+  - Is postage included in the price?
+  - If I buy three things do I pay for shipping once?
+  - why is the delivery charge so steep
+  - p&p price
+  - Does it cost more to ship heavy items?
+  - how do I avoid paying for shipping
+  - What would it cost to have this sent to Busan?
+  - Never mind how long it takes, what's the shipping fee?
+  - do u ship for free
+  - Are remote islands charged extra?
+  - Could you tell me the standard carriage charge?
+  - is shipping a flat rate
+  - how much more do i need to add to get free postage
+  - Will there be a courier fee on top?
+  - delivery fees for small orders
+
+delivery_time:
+  - 배송 기간
+  - 보통 주문하면 며칠 걸려요?
+  - 오늘 시키면 내일 받을 수 있나요
+  - 당일 출고 마감이 몇 시예요
+  - 제주도까지는 평균 며칠 잡아야 하나요
+  - 여기 배송 빠른 편이야?
+  - 지금사면얼마나걸려요
+  - 아직 주문 전인데 다음 주 수요일에 꼭 써야 해요. 그 안에 올까요?
+  - 토요일에도 배송하나요
+  - 새벽배송이나 익일배송 있어요?
+  - 안녕하세요 평균 배송 소요일 문의합니다
+  - 배송 몇일걸리나여
+  - 리드타임이 어떻게 되나요
+  - 연휴에 주문하면 언제 출고돼요
+  - 결제 후 발송까지 보통 얼마나 걸립니까
+  - 급하게 필요해서 살까 하는데 제일 빨리 받으면 언제죠
+  - 지방은 더 오래 걸리나요
+  - 금요일 밤에 사면 월요일에 오나
+  - 구매 전에 예상 배송일을 알고 싶어요
+  - 총알배송 됨?
+  - 요금 말고 일반적인 배송 일수가 궁금합니다
+  - 서울은 하루 만에 가나요
+  - 가구류는 원래 받기까지 오래 걸리는 편인가요
+  - 주말 주문 건은 통상 언제 보내세요
+  - delivery times
+  - How long does shipping usually take?
+  - If I order today, will it come by Friday?
+  - what's the cutoff for same day dispatch
+  - do you do next day delivery
+  - I haven't bought it yet, but I need it for a wedding next week. Is that enough time?
+  - how many days to Jeju normally
+  - Do you deliver on Saturdays?
+  - typical lead time
+  - how fast do u ship
+  - Hi, what is the average wait between ordering and receiving?
+  - how long dose delivry take
+  - Do orders go out over public holidays?
+  - Thinking of buying a fan, how soon could I have it?
+  - Is there an express option?
+  - does it take longer to rural areas
+  - Before I check out, what's the estimated turnaround?
+  - If I buy on Sunday night when would it be sent?
+  - standard shipping speed
+  - I don't mind the cost, I just want to know how quick delivery is
+  - Are you generally quick to dispatch?
+  - How many business days should I allow for a new order?
+  - is overnight shipping a thing here
+  - What's the earliest I could get something ordered now?
+
+international_shipping:
+  - 해외 배송
+  - 미국으로도 보내주시나요?
+  - 일본까지 배송비랑 기간이 어떻게 돼요
+  - 배송 가능한 국가 목록 알려주세요
+  - 캐나다 사는데 주문할 수 있어?
+  - 관세는 누가 내나요
+  - 해외배송되나요
+  - 딸이 호주에서 유학 중이에요. 여기서 사서 바로 부쳐줄 수 있을까요?
+  - EMS 발송 가능한가요
+  - 인터내셔널 쉬핑 지원해요?
+  - 안녕하세요 독일 주소로 받고 싶은데 가능할까요
+  - 헤외 배송 하나여
+  - 국제 택배 요금
+  - 싱가포르까지 며칠 걸리나요
+  - 한국 밖으로는 안 보내요?
+  - 배대지 없이 외국에서 직접 받을 수 있나요
+  - 유럽 직배송 문의드립니다
+  - 통관 비용이 따로 붙는지 궁금해요
+  - 베트남에 있는 친구한테 보내고 싶어
+  - 국외 발송도 하십니까
+  - 런던으로 시키면 운임이 얼마나 나올까요
+  - 글로벌 배송 어느 나라까지 돼
+  - 해외 주소는 주문서에 어떻게 입력하나요
+  - 뉴욕 거주 교민인데 여기까지 오나요
+  - international shipping
+  - Do you ship to the US?
+  - How much and how long to send to Japan?
+  - which countries do you deliver to
+  - I live in Canada, can I order?
+  - Who pays customs duties?
+  - do u ship overseas
+  - My daughter studies in Australia. Could you post an order straight to her?
+  - worldwide delivery?
+  - Hello, is delivery to Germany available?
+  - internatonal postage rates
+  - Will I be charged import tax?
+  - Do you only deliver within Korea?
+  - how many days to singapore
+  - Can I get it abroad without a forwarding service?
+  - ship to uk?
+  - Is EMS or DHL to Europe an option?
+  - I'd like to send something to a friend in Vietnam
+  - How do I enter a foreign address at checkout?
+  - What's the freight to New York?
+  - do orders outside korea get held at customs
+  - I'm in Paris. Can your products reach me?
+  - cross-border orders
+  - any chance you deliver to Brazil
+
+missing_parcel:
+  - 배송완료라는데 물건이 없어요
+  - 택배 분실
+  - 완료 문자 받고 나가봤는데 문 앞이 비어 있어요
+  - 기사님이 보낸 사진이 우리 집이 아니에요
+  - B-59023 배달 완료로 뜨는데 못 받았습니다
+  - 경비실에 맡겼다는데 거기 없대요
+  - 배송완료인데안왔어요
+  - 어제 3시에 전달됐다고 나와요. 하루 종일 집에 있었는데 아무도 안 왔습니다.
+  - 누가 내 택배 가져간 것 같아
+  - 무인함 열어보니 텅 비었네요
+  - 딜리버드라고 뜨는데 아무것도 없음
+  - 배송 완뇨 떳는데 없어여
+  - 안녕하세요 수령한 적이 없는데 수령 완료로 되어 있어서요
+  - 다른 집에 놓고 가신 것 같아요
+  - 본인 서명했다는데 저는 사인한 적 없어요
+  - 도착했다면서요 대체 어디 둔 거예요
+  - 현관 앞에 뒀다는 상자가 사라졌습니다
+  - 옆집이랑 택배함 다 찾아봐도 없는데 앱에는 도착이래요
+  - 택배사에서는 배달했다고만 하고 저는 구경도 못 했어요
+  - 퇴근하고 오니 배송됐다던 박스가 안 보여
+  - 택배사가 제 소포를 잃어버렸다고 합니다
+  - 완료 처리만 해놓고 물건은 안 줬어요
+  - 미수령인데 배송 끝났다고 나옵니다
+  - 우편함에 넣었다는데 없던데요
+  - It says delivered but I don't have it
+  - lost parcel
+  - I got the delivered text and there's nothing at my door
+  - The delivery photo isn't my house
+  - B-93316 shows as delivered, never received
+  - They say it was left at reception but reception has nothing
+  - marked deliverd, no package
+  - Tracking claims it was handed over at 3pm. I was home all day and nobody came.
+  - i think someone took my package off the porch
+  - the locker was empty when I opened it
+  - Hi, the app says I received my order, but I didn't
+  - Looks like the driver left it at the wrong building
+  - Someone signed for it and it wasn't me
+  - Delivered where exactly?? There's nothing here
+  - The box vanished from my doorstep
+  - I've asked the neighbours and checked the bins, and the delivered parcel is nowhere
+  - courier insists they dropped it off, they did not
+  - The carrier told me they have lost my shipment
+  - status is complete but nothing ever showed up
+  - supposedly in my mailbox but it isn't
+  - Got home and couldn't find the package you say you left
+  - proof of delivery shows a door I don't recognise
+  - delivered not received
+  - Your email says it arrived on Tuesday, yet we have never seen it.
+
+damaged_item:
+  - 파손
+  - 컵이 깨져서 왔어요
+  - 상자가 찌그러지고 안에 든 것도 금이 갔네요
+  - 뜯자마자 켜봤는데 전원이 안 들어와요
+  - B-14908 불량품 받았습니다
+  - 샴푸가 다 새서 엉망이야
+  - 새옷에구멍났어요
+  - 오늘 받은 모니터를 꺼내 보니 액정에 줄이 가 있어요. 사진은 찍어뒀는데 어떻게 하면 되나요?
+  - 스크래치가 엄청 난 채로 도착했어요
+  - 초기 불량 같아요
+  - 안녕하세요 책이 비에 젖어서 배송됐습니다
+  - 파손되서 왓어요
+  - 의자 다리가 부러진 상태로 들어 있었어요
+  - 포장을 어떻게 했길래 접시가 박살이 나요
+  - 데미지 있는 제품이 왔네요
+  - 받자마자 보니 지퍼가 고장이에요
+  - 셔츠에 얼룩이 묻어 왔어요
+  - 과일이 다 터지고 상해서 왔습니다
+  - 배송 중에 망가진 것 같은데 접수 어디서 해요
+  - 개봉하니까 모서리가 찍혀 있음
+  - 하자 있는 상품을 받았어요
+  - 새 신발인데 박음질이 뜯어져 있네
+  - 파손 사진 어디로 보내면 되죠
+  - 처음부터 이어폰 한쪽이 안 나와요 방금 받았는데
+  - arrived broken
+  - The mug came in pieces
+  - Box was crushed and the frame inside is cracked
+  - Just unboxed it and it won't turn on
+  - B-36650 was damaged in transit
+  - shampoo leaked all over everything
+  - there's a hole in the brand new sweater
+  - My monitor came today with a line across the screen. I took photos, what do I do next?
+  - dead on arrival
+  - Hello, the book was soaked when it got here
+  - recieved a defective item
+  - One of the chair legs was snapped in the carton
+  - Who packed this? The plates are smashed!
+  - it's covered in scratches straight out of the box
+  - The shirt turned up stained
+  - zip was faulty when i opened the parcel
+  - The fruit was squashed and mouldy on delivery
+  - Where do I send pictures of the damage?
+  - big dent in the side of my new toaster
+  - The seams were already torn when I unwrapped it
+  - report damaged goods
+  - got the earbuds an hour ago and the left one has never worked
+  - The glass lid shattered on the way
+  - seal was broken and the jar is chipped
+
+wrong_item:
+  - 오배송
+  - 주문한 거랑 다른 상품이 왔어요
+  - 검정 시켰는데 흰색이 들어 있네요
+  - 세 개 샀는데 두 개만 왔습니다
+  - B-81234 구성품 누락이요
+  - 이거 내가 시킨 거 아닌데
+  - 다른물건이왔어요
+  - 박스를 열어보니 본체만 있고 충전기가 없어요. 상세페이지에는 포함이라고 돼 있었거든요.
+  - 주문서에는 L인데 S를 보내셨어요
+  - 남의 주문이 저한테 온 것 같아요
+  - 안녕하세요 상자에 상품 하나가 빠져 있어서 연락드려요
+  - 상품 누락됫어요
+  - 사은품이 안 들어 있어요
+  - 샴푸 샀는데 린스가 왜 와요
+  - 빈 박스만 왔습니다
+  - 세트인데 파츠가 모자라요
+  - 검수 안 하세요? 완전 엉뚱한 모델이잖아요
+  - 신발이 왼쪽만 두 짝 왔어
+  - 받은 수량이 명세서랑 안 맞아요
+  - 나사 봉지가 동봉이 안 됐네요
+  - 택배는 받았는데 같이 산 양말은 없어요
+  - 잘못 보내신 것 같으니 맞는 걸로 다시 보내주세요
+  - 1+1인데 하나만 들어있음
+  - 딸기맛을 골랐는데 초코맛으로 배송됐어요
+  - wrong item received
+  - This isn't what I ordered
+  - I ordered black and you sent white
+  - paid for three, only two in the box
+  - B-47729 is missing an item
+  - I opened the parcel and there's no charger. The listing says one is included.
+  - The packing slip says large but the shirt is a small
+  - I think I got somebody else's order
+  - Hi, one product was left out of my package
+  - you sent the worng thing
+  - the free gift wasn't inside
+  - Bought shampoo, got conditioner
+  - The box was empty
+  - parts missing from the set
+  - Does anyone check these? It's a completely different model.
+  - two left shoes lol
+  - The contents don't match my confirmation email
+  - no screws came with the shelf
+  - Parcel arrived but the socks weren't in it
+  - Your warehouse mixed up my order, please send the right one
+  - incomplete order
+  - I chose strawberry and received chocolate
+  - short shipped by one unit
+  - there's a stranger's dress in the bag instead of my jeans
+
+return_request:
+  - 반품 방법
+  - 반품하고 싶어요
+  - 받은 지 2주 됐는데 아직 돌려보낼 수 있나요
+  - 반품 기간이 며칠까지예요?
+  - B-70566 반품 접수 부탁드립니다
+  - 입어보니 안 어울려서 그냥 보낼래
+  - 반품신청어디서해요
+  - 선물로 샀는데 이미 갖고 있다네요. 뜯지도 않았는데 반송하려면 어떻게 하죠?
+  - 택 뗐는데 반품 되나요
+  - 리턴 절차 알려주세요
+  - 안녕하세요 단순 변심도 반품 받아주시나요
+  - 반픔 할게여
+  - 회수 기사님 방문 신청하려고요
+  - 반품 보낼 주소가 어디예요
+  - 원래 박스를 버렸는데 반품 가능할까요
+  - 세일 상품도 반품돼?
+  - 생각보다 커서 집에 안 맞네요 도로 가져가 주세요
+  - 반품 규정이 궁금합니다
+  - 교환 말고 반품으로 할게요
+  - 개봉한 화장품 반품 가능 여부
+  - 두 벌 중에 한 벌만 돌려보내고 싶어요
+  - 반품할 때 포장은 어떻게 해서 내놓나요
+  - 수거 요청합니다 안 쓸 것 같아요
+  - 청약철회 기한이 수령 후 언제까지죠
+  - return policy
+  - I'd like to send this back
+  - It's been two weeks, can I still return it?
+  - how many days do I have to return something
+  - start a return for B-25841
+  - tried it on, doesn't suit me, sending it back
+  - I bought it as a present but she already has one. It's unopened, so how do I get it back to you?
+  - Can I return it with the tags off?
+  - how to retrun an item
+  - Hi, do you accept change of mind returns?
+  - book a return pickup
+  - What address do returns go to?
+  - I threw away the original box, is it still returnable?
+  - are sale items returnable
+  - The rug is too big for the room, please come and collect it
+  - I need a return label
+  - Not an exchange, just a return please
+  - can opened cosmetics go back
+  - I want to keep one dress and return the other
+  - How should I pack it for the return courier?
+  - rma request
+  - What are the conditions for taking something back?
+  - dont need it after all, it came yesterday, how do i ship it back
+  - return window
+
+return_fee:
+  - 반품 배송비
+  - 반품하면 얼마 내야 해요?
+  - 교환할 때 왕복 택배비가 얼마죠
+  - 무료 반품인가요
+  - 단순 변심이면 반송 비용은 누가 부담하나요
+  - 돌려보내는 데 돈 들어?
+  - 반품비얼마예요
+  - 무료배송으로 받은 옷을 반품하려고 해요. 처음 배송비까지 물어야 하나요?
+  - 불량인데도 반품 택배비를 제가 내요?
+  - 리턴 차지 있나요
+  - 안녕하세요 교환 비용 문의드립니다
+  - 반품 택베비 얼만가여
+  - 회수비는 환불금에서 빠지나요
+  - 반품비를 상자에 동봉해야 하나요
+  - 반품 수수료가 왜 이렇게 비싸요
+  - 사이즈 교환은 공짜야?
+  - B-33078 반품 시 차감되는 금액이요
+  - 반송할 때 착불로 보내도 되나요
+  - 두 개 같이 반품하면 비용도 두 배인가요
+  - 수거 요금 안내 바랍니다
+  - 방법은 아는데 반품 비용이 궁금해요
+  - 환불액에서 3천 원 빠진 게 반품비인가요
+  - 교환비 입금해야 돼요?
+  - 큰 가구는 반품 운임이 더 나오나요
+  - return shipping cost
+  - Are returns free?
+  - How much will I pay to send it back?
+  - who covers postage on a return
+  - Is there a charge for exchanges?
+  - restocking fee?
+  - I got free delivery on a coat that I may return. Would I lose any money on shipping?
+  - Do I pay for return postage even if it's faulty?
+  - how much is the retrun fee
+  - Hi, what does a return pickup cost?
+  - Is the collection charge taken out of my refund?
+  - why should I have to pay to return something
+  - is the return label prepaid
+  - what would you deduct if I returned B-60394
+  - Does swapping sizes cost anything?
+  - If I send back two items do I pay twice?
+  - I know how to return it, I just need the price of doing so
+  - round trip shipping fee for an exchange
+  - Is the 3,000 won off my refund a return charge?
+  - do bulky things cost more to return
+  - can i send it back at your expense
+  - Any penalty for a change of mind return?
+  - How do I pay the exchange fee?
+  - cost of returns
+
+exchange_request:
+  - 교환 신청
+  - 받아보니 작아서 한 치수 큰 걸로 바꾸고 싶어요
+  - 다른 색으로 교환 되나요?
+  - 교환 절차가 어떻게 되나요
+  - B-42117 사이즈 교환이요
+  - 신어보니까 꽉 끼네 270으로 바꿔줘
+  - 교환하고싶어요
+  - 어제 원피스 잘 받았는데 색이 저한테 안 받네요. 베이지로 맞바꿀 수 있을까요?
+  - 환불은 필요 없고 다른 사이즈로 받고 싶습니다
+  - 익스체인지 가능해요?
+  - 안녕하세요 선물 받은 장갑을 교환하려고 합니다
+  - 교한 접수해주세여
+  - 교환은 며칠 안에 해야 하나요
+  - 맞교환 가능한가요
+  - 바지가 도착했는데 너무 커요 작은 걸로 다시 받을래요
+  - 교환하면 새 상품은 언제쯤 보내주나요
+  - 교환 버튼이 어디 있는 거야
+  - 한 번 교환한 걸 또 교환할 수 있나요
+  - 실물 보니 회색이 나을 것 같아서 교환 원해요
+  - 이거 보내고 M으로 받을 수 있죠?
+  - 수령한 커튼을 더 긴 걸로 교체하고 싶어요
+  - 아이한테 입혀보니 소매가 짧아요 다음 호수로 부탁해요
+  - 교환 규정 알려주세요
+  - 배송받은 케이스 다른 디자인으로 바꾸려고요
+  - exchange an item
+  - The jacket came and it's too small, can I swap it for a large?
+  - Can I exchange this for another colour?
+  - how do exchanges work
+  - size swap for B-58806
+  - tried the shoes on, too tight, need half a size up
+  - The dress arrived yesterday but the green washes me out. Could I have the beige in its place?
+  - I don't want a refund, I want a different size
+  - exchnage please
+  - Hello, I was given these gloves and would like to exchange them
+  - How long do I have to make an exchange?
+  - can i send this one back and get the medium
+  - The trousers I received are huge, I'd like smaller ones
+  - when do you send the new one in an exchange
+  - where's the exchange button
+  - Can I exchange something a second time?
+  - Now that I've seen it in person I'd rather have the grey
+  - need to swap the curtains i got for the longer ones
+  - My son has tried it and the sleeves are short. Next size up please.
+  - exchange policy
+  - Can the courier bring the new size and take the old one?
+  - got the case today, want to switch it for the other design
+  - I'd like to arrange a like-for-like swap in blue.
+  - doesnt fit, can u swap it
+
+refund_request:
+  - 환불 요청
+  - 돈 돌려주세요
+  - 써보니 완전 엉망이네요 전액 환불 원합니다
+  - 환불 받으려면 어떻게 해야 하나요
+  - B-95442 환불 신청합니다
+  - 이딴 걸 돈 받고 파냐 내 돈 내놔
+  - 환불받고싶어요
+  - 광고만 믿고 샀는데 효과가 하나도 없어요. 결제한 금액 돌려받아야겠습니다.
+  - 교환 필요 없고 돈으로 주세요
+  - 리펀드 부탁해요
+  - 안녕하세요 지난주에 산 베개 환불 가능할까요
+  - 환뷸 할래여
+  - 품질이 너무 실망스러워서 환불하려고요
+  - 사진이랑 완전 딴판이잖아요 당장 환불하세요
+  - 청소기 소음 최악이라 못 쓰겠어요 환불 바랍니다
+  - 적립금 말고 현금으로 돌려받고 싶어요
+  - 돈 아까워 죽겠네 물어내요
+  - 환불 규정이 어떻게 돼요
+  - 일부 금액이라도 보상받을 수 있나요
+  - 맛이 너무 없어서 못 먹겠어요 환불되죠?
+  - 싸구려 재질에 이 가격이라니 값을 돌려받겠습니다
+  - 환불 접수 어디서 함
+  - 별 하나도 아깝다 환불 처리나 해줘요
+  - 마음에 안 들어서 그러는데 낸 돈 다시 받을 수 있어?
+  - refund please
+  - I'd like a full refund
+  - How do I get reimbursed for this?
+  - requesting a refund on B-17263
+  - Total junk. Give me back what I paid.
+  - I trusted the advert and the cream has done nothing at all. I expect to be repaid.
+  - No replacement, just the money
+  - i want a refnd
+  - Hi, could I get a refund for the pillow I bought last week?
+  - The quality is so disappointing that I'm asking for a refund
+  - It looks nothing like the photos, refund me now
+  - worst vacuum ever, loud and useless, refund it
+  - I want cash back, not store credit
+  - What a waste of money. Pay me back.
+  - what's your refund policy
+  - Could I get a partial refund at least?
+  - tastes horrible, can i be refunded
+  - Cheap plastic at that price? You owe me a refund.
+  - where do i apply for a refund
+  - I'm not satisfied and would like the amount put back on my card
+  - Do you have a money back guarantee?
+  - zero stars, i demand my money
+  - Am I eligible for a refund on these earphones?
+  - hate it. refund.
+
+refund_status:
+  - 환불 언제 들어와요
+  - 환불 진행 상황
+  - 반품 보낸 지 일주일인데 입금이 안 됐어요
+  - 카드 취소는 며칠 뒤에 반영되나요
+  - B-62985 환불 처리됐는지 확인해 주세요
+  - 내 환불금 어디 갔어
+  - 환불아직안됐어요
+  - 지난주 화요일에 기사님이 수거해 가셨거든요. 그런데 돈은 아직 소식이 없네요.
+  - 환불 완료라고 뜨는데 통장에는 없어요
+  - 리펀드 얼마나 걸려요
+  - 안녕하세요 취소한 주문 대금은 언제 돌려받나요
+  - 환불 언재 되나여
+  - 환불 소요 기간이 궁금합니다
+  - 반품 검수 끝났나요? 입금 기다리고 있어요
+  - 환불해 준다더니 열흘째 감감무소식이네
+  - 승인 취소 문자가 아직 안 왔어요
+  - 체크카드 환불은 보통 며칠 걸리죠
+  - 환불 대기중에서 안 넘어가요
+  - 이미 신청한 환불 조회하고 싶어요
+  - 이번 달 명세서에 취소한 금액이 그대로 있어요
+  - 환불금은 어느 계좌로 들어오나요
+  - 환불 예정일 알려줘
+  - 카카오페이로 돌려준다던 돈이 안 보여요
+  - 환불 왜 이렇게 늦어요
+  - refund status
+  - When will my refund arrive?
+  - I sent it back a week ago and haven't been paid
+  - how long do refunds take to show on a card
+  - has B-79540 been refunded yet
+  - wheres my refund
+  - The courier collected my return last Tuesday. There's still no money in my account.
+  - It says refunded but my bank shows nothing
+  - Hi, I cancelled on Friday, when do I get the money?
+  - still wating on my refund
+  - Have you received my return and issued the credit?
+  - You promised a refund ten days ago!
+  - refund stuck on pending
+  - I already applied for the refund, just checking on progress
+  - The cancelled order is still on my statement
+  - which account will the refund land in
+  - expected refund date
+  - no sign of the paypal reimbursement
+  - Why is my refund taking so long?
+  - How many business days until the reversal posts?
+  - track my refund
+  - Refund was approved, but I can't see it
+  - Any news on the money for the boots I returned?
+  - refund processing time for debit cards
