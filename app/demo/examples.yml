@@ -752,3 +752,953 @@ refund_status:
   - Refund was approved, but I can't see it
   - Any news on the money for the boots I returned?
   - refund processing time for debit cards
+
+payment_methods:
+  - 결제 수단
+  - 카카오페이 되나요?
+  - 어떤 방법으로 결제할 수 있어요
+  - 무통장 입금도 받으시나요
+  - 무이자 할부 몇 개월까지 돼
+  - 해외 발급 카드도 쓸 수 있나요
+  - 네이버페이가능한가요
+  - 신용카드가 없는 학생이에요. 카드 없이 살 방법이 있을까요?
+  - 애플페이 지원함?
+  - 휴대폰 소액결제 있나요
+  - 안녕하세요 사용 가능한 카드사 문의드립니다
+  - 계좌이채 되나여
+  - 물건 받고 현금으로 내도 돼요?
+  - 페이팔로 페이 가능해요?
+  - 법인카드로 사도 되나요
+  - 카드 두 장으로 나눠서 낼 수 있어요?
+  - 간편결제 뭐뭐 있어
+  - 토스로 내고 싶은데요
+  - 가상계좌 결제 방법 알려주세요
+  - 체크카드도 받죠?
+  - 노트북 사려는데 6개월로 나눠 낼 수 있을까요
+  - 후불 결제 옵션이 있는지 궁금합니다
+  - 돈은 어떻게 내면 되나요
+  - 삼성페이 쓸 수 있나
+  - payment options
+  - Do you take PayPal?
+  - What ways can I pay?
+  - is bank transfer ok
+  - Can I pay in instalments?
+  - Do you accept foreign credit cards?
+  - apple pay?
+  - I'm a student and don't have a credit card. Is there another way to buy?
+  - cash on delivery available?
+  - Hi, which cards do you accept?
+  - paymnet methods
+  - can i use amex
+  - Could I split the total across two cards?
+  - Is Kakao Pay supported at checkout?
+  - do u have buy now pay later
+  - I'd like to use a company card, is that allowed?
+  - are debit cards fine
+  - Any interest-free monthly plans for a laptop?
+  - Which digital wallets work here?
+  - can it go on my phone bill
+  - visa or mastercard only?
+  - How do I pay by wire?
+  - is google pay an option
+  - What forms of payment does the shop take?
+
+payment_failed:
+  - 결제 오류
+  - 결제가 안 돼요
+  - 카드 승인 거절이라고 떠요
+  - 결제창이 계속 멈춥니다
+  - B-20876 결제 실패라고 나오네요
+  - 아 왜 결제 안 넘어가냐
+  - 결제버튼눌러도반응없어요
+  - 세 번이나 시도했는데 마지막 단계에서 튕겨요. 한도는 넉넉히 남아 있습니다.
+  - 카카오페이 인증하고 돌아오면 에러 나요
+  - 페이먼트 에러 뜸
+  - 안녕하세요 카드가 자꾸 안 먹혀서 주문을 못 하고 있어요
+  - 결재가 안되요
+  - 유효하지 않은 카드라는데 다른 데서는 잘 되거든요
+  - 잔액 있는데 잔액 부족이래요
+  - 안심클릭 창이 안 열려요
+  - 결제 도중에 시간 초과됐습니다
+  - 가상계좌로 송금이 안 됩니다
+  - 사고 싶어도 돈을 못 내겠네 계속 오류야
+  - 앱에서 결제하면 흰 화면만 나와요
+  - 오류 코드 뜨면서 거래가 중단됐어요
+  - 해외 카드 넣었더니 거부당했어요
+  - 체크아웃에서 무한 로딩
+  - 돈은 나간 것 같은데 결제 실패로 주문이 안 잡혔어요
+  - CVC 맞게 넣었는데 승인이 안 나요
+  - payment failed
+  - My card keeps getting declined
+  - checkout freezes when I hit pay
+  - It won't let me pay
+  - B-51938 says payment unsuccessful
+  - I've tried three times and it crashes at the last step. There's plenty of credit on the card.
+  - paypal sends me back with an error
+  - Hi, I can't complete my purchase because the transaction is rejected
+  - paymet not going thru
+  - It says invalid card but it works everywhere else
+  - insufficient funds error though I have money
+  - the 3D Secure window never opens
+  - Payment timed out
+  - The transfer to your virtual account bounces
+  - I'm trying to give you money and your site won't take it
+  - blank screen after entering card details
+  - error code at checkout
+  - Why was my Visa refused?
+  - pay button does nothing
+  - stuck on processing payment forever
+  - The bank shows a hold but your site said the payment failed
+  - could not authorise transaction
+  - apple pay keeps failing on your app
+  - My billing details are right and it still won't accept them
+
+double_charge:
+  - 중복 결제
+  - 결제가 두 번 됐어요
+  - 같은 금액이 2번 빠져나갔습니다
+  - 주문은 하나인데 승인 문자가 두 통 왔어요
+  - B-88451 이중 청구 확인 부탁드립니다
+  - 왜 돈을 두 번 가져가
+  - 두번결제됐어요
+  - 오류가 나서 다시 눌렀거든요. 카드 내역을 보니 둘 다 승인돼 있네요.
+  - 더블 차지 된 것 같아요
+  - 명세서에 똑같은 건이 두 줄 찍혀 있어요
+  - 안녕하세요 이중 출금된 것 중 하나는 돌려주세요
+  - 중복 결재 됫어요
+  - 카드로도 나가고 계좌에서도 나갔어요
+  - 39,000원이 연달아 세 번 긁혔습니다
+  - 한 개 샀는데 두 개 값이 청구됐어요
+  - 실수로 입금을 두 번 했어요
+  - 이미 낸 주문인데 오늘 또 결제됐네요
+  - 겹쳐서 결제된 거 빨리 처리해 주세요
+  - 네이버페이에 동일 결제가 2건이에요
+  - 이중결제 뭐냐 진짜
+  - 1분 간격으로 같은 돈이 또 인출됐어요
+  - 청구 금액이 주문 금액의 딱 두 배예요
+  - 중복 승인 건 취소 요청합니다
+  - 신발 한 켤레에 결제 알림이 두 번 울렸어
+  - charged twice
+  - You billed me two times for one order
+  - The same amount left my account twice
+  - duplicate charge on B-30562
+  - I got two payment alerts for a single purchase
+  - The page errored so I clicked pay again. Now both payments have gone through.
+  - double billed
+  - There are two identical lines from you on my statement
+  - Hi, please reverse the duplicate payment
+  - charged twise for the same thing
+  - It came off my card and my PayPal as well
+  - 39,000 won was taken three times in a row
+  - bought one, paid for two
+  - I accidentally sent the bank transfer twice
+  - I had already paid and today you charged me again
+  - why did u take my money twice
+  - My bill is exactly double the order total
+  - repeat transaction a minute apart
+  - One pair of shoes, two debits. Fix it.
+  - seeing multiple charges for my order
+  - double payment
+  - I believe this purchase was debited in duplicate.
+  - second charge showed up for last week's order
+  - my card was run twice at checkout
+
+receipt_request:
+  - 영수증 발급
+  - 현금영수증 해주세요
+  - 세금계산서 발행 가능한가요?
+  - 카드 매출전표는 어디서 뽑나요
+  - B-11729 거래명세서 부탁드립니다
+  - 영수증 메일로 쏴줘
+  - 현금영수증신청깜빡했어요
+  - 회사 비품으로 산 거라 경비 처리를 해야 해요. 증빙 서류를 받을 수 있을까요?
+  - 인보이스 필요합니다
+  - 지출증빙용으로 사업자번호 넣고 싶어요
+  - 안녕하세요 지난달 구매 영수증 재발급 문의드려요
+  - 영수중 출력하고 싶어여
+  - 소득공제 받으려는데 현영 되나요
+  - 구매 확인서 PDF로 받을 수 있나요
+  - 상자에 영수증이 없던데 따로 주시나요
+  - 부가세 나오게 계산서 끊어주세요
+  - 계산서 요청한 지가 언젠데 아직이에요
+  - 결제 내역 증명이 필요해
+  - 영수증에 회사 이름 넣어줄 수 있어요?
+  - 전자영수증 다운로드
+  - 현금영수증 번호를 잘못 넣었어요
+  - 회계팀에 낼 서류가 필요합니다
+  - 영문 영수증도 나오나요
+  - 간이영수증이라도 주세요
+  - need a receipt
+  - Can you send me an invoice?
+  - where do I download my receipt
+  - tax invoice for B-64107 please
+  - I bought this for work and have to claim it on expenses. What paperwork can you give me?
+  - email me proof of purchase
+  - VAT invoice
+  - Hi, could you reissue last month's receipt?
+  - reciept please
+  - I forgot to ask for a cash receipt
+  - Can the invoice show my company name and tax number?
+  - There was no receipt in the parcel, can I have a copy?
+  - print card sales slip
+  - I need a PDF showing what I paid
+  - My accountant wants an itemised bill
+  - still haven't got the invoice I asked for
+  - do you issue receipts in English
+  - proof of payment for my insurer
+  - The business number on my invoice is wrong
+  - lost my receipt, need another
+  - How do I get a cash receipt for a tax deduction?
+  - transaction statement for my records
+  - can i get a copy of the bill
+  - Please provide an official receipt for this purchase.
+
+coupon_help:
+  - 쿠폰 사용법
+  - 쿠폰 적용이 안 돼요
+  - 할인 코드는 어디에 입력하나요
+  - 쿠폰 두 장 같이 쓸 수 있어?
+  - 프로모션 코드가 유효하지 않다고 떠요
+  - 첫 구매 쿠폰이 안 들어왔어요
+  - 쿠폰어디서받아요
+  - 문자로 온 10% 할인권을 쓰려고 했거든요. 그런데 결제 화면 목록에 안 보여요.
+  - B-45390 주문할 때 쿠폰 넣는 걸 깜빡했어요
+  - 디스카운트 코드 있나요
+  - 안녕하세요 쿠폰 유효기간 문의드립니다
+  - 쿠퐁이 안먹혀요
+  - 어제 만료된 쿠폰 살려줄 수 없나요
+  - 세일 상품에도 쿠폰 돼요?
+  - 쿠폰 최소 주문 금액이 얼마예요
+  - 쿠폰함이 어디 있어
+  - 코드 넣었는데 가격이 그대로잖아요
+  - 주문 취소하면 쓴 쿠폰은 복구되나요
+  - 지금 받을 수 있는 할인 쿠폰 알려줘
+  - WELCOME10 이미 사용됐다고 나옵니다
+  - 쿠폰 번호 등록
+  - 다운받은 쿠폰이 사라졌어요
+  - 바우처 코드 오류
+  - 쓰지도 못할 쿠폰은 왜 준 거예요
+  - coupon not working
+  - Where do I enter a promo code?
+  - Can I stack two coupons?
+  - it says my discount code is invalid
+  - I never got my first order coupon
+  - You texted me a 10% voucher. It isn't in the list when I check out.
+  - forgot to apply my coupon to B-97215
+  - any promo codes right now
+  - Hi, when does my coupon expire?
+  - cupon wont apply
+  - My voucher ran out yesterday, can it be extended?
+  - do codes work on sale items
+  - What's the minimum spend for this coupon?
+  - where are my coupons
+  - I entered the code and the price didn't change!
+  - Do I get the coupon back if I cancel?
+  - WELCOME10 says already used
+  - how to redeem a voucher
+  - The coupon I downloaded has disappeared
+  - discount code
+  - Why send me an offer code that I can't use?
+  - how can i get a coupon
+  - promo box rejects everything I type
+  - Which products is my 15% off code valid for?
+
+points_balance:
+  - 적립금 조회
+  - 포인트 얼마나 남았어요?
+  - 적립금은 어떻게 쓰나요
+  - 구매했는데 포인트가 안 쌓였어요
+  - 마일리지 소멸 예정일 알려주세요
+  - 내 포인트 몇 점이야
+  - 적립금확인어디서해요
+  - 지난달까지 8천 점이 있었거든요. 오늘 보니 0으로 돼 있어요.
+  - B-73604 적립은 언제 되나요
+  - 리워드 포인트 잔액
+  - 안녕하세요 적립금 유효기간이 궁금합니다
+  - 포인뜨 사용하고 싶어여
+  - 적립금 얼마부터 쓸 수 있어요
+  - 포인트로 전액 결제 가능한가요
+  - 1포인트가 몇 원이에요
+  - 리뷰 적립금이 안 들어왔네요
+  - 포인트 사용 내역 보고 싶어
+  - 반품하면 쓴 적립금은 돌아오나요
+  - 모아둔 거 이번에 쓰려는데 적립금 칸이 안 보여요
+  - 말도 없이 포인트를 없애면 어떡해요
+  - 적립금 현금으로 뺄 수 있나요
+  - 쿠폰 말고 적립금 잔액이요
+  - 적립 예정 금액 확인
+  - 마일리지 쌓는 방법
+  - points balance
+  - How many points do I have?
+  - how do I spend my reward points
+  - My purchase didn't earn any points
+  - When do my points expire?
+  - I had 8,000 points last month. Today it shows zero.
+  - when will points for B-28473 be added
+  - check loyalty points
+  - Hi, where can I see my points history?
+  - how mny pionts have i got
+  - Is there a minimum before I can redeem points?
+  - can i pay entirely with points
+  - What is one point worth?
+  - never got the points for my review
+  - Do I get my points back after a return?
+  - There's no box to use my rewards at checkout
+  - You wiped my points without warning
+  - can points be cashed out
+  - Not coupons, I mean my reward balance
+  - pending points
+  - how do i earn mileage
+  - What's left in my rewards wallet?
+  - my points total looks wrong
+  - I'd like to put my saved-up points towards this order
+
+membership_benefits:
+  - 회원 등급 혜택
+  - VIP 되려면 얼마나 사야 해요?
+  - 골드 등급은 뭐가 좋아요
+  - 제 등급이 뭔지 알고 싶어요
+  - 등급 산정 기준 알려주세요
+  - 멤버십 혜택 뭐 있어
+  - 등급언제올라가요
+  - 올해 여기서 꽤 많이 샀거든요. 그런데 아직도 일반 회원이네요.
+  - 왜 등급이 내려갔나요
+  - 로열티 프로그램 있나요
+  - 안녕하세요 우수 고객 혜택 문의드립니다
+  - 맴버쉽 헤택이 머에요
+  - 단골한테는 뭐 없나요
+  - VIP는 항상 무료배송인가요
+  - 등급별 적립률 차이
+  - 회원이면 비회원보다 뭐가 나아요
+  - 멤버십 연회비가 있나요
+  - 등급은 얼마 동안 유지돼요?
+  - 다음 티어까지 얼마 남았어
+  - 골드랑 VIP 차이가 뭐죠
+  - 승급 조건
+  - 등급 갱신일이 언제입니까
+  - VIP인데 대우가 하나도 없네 혜택이 뭐예요
+  - 회원 레벨이 몇 단계로 나뉘나요
+  - membership benefits
+  - How do I become a VIP?
+  - What do Gold members get?
+  - which tier am i in
+  - How are member levels worked out?
+  - I've spent a lot with you this year. Why am I still on the basic level?
+  - why was my status downgraded
+  - do you have a loyalty programme
+  - Hi, what perks come with membership?
+  - membrship tiers
+  - anything special for regular customers?
+  - Do VIPs always get free delivery?
+  - earn rates by tier
+  - What's the advantage of being a member over a guest?
+  - is there an annual fee for membership
+  - How long does Gold status last?
+  - how far am i from the next level
+  - difference between gold and vip
+  - When are the tiers recalculated?
+  - requirements to upgrade my membership
+  - I'm supposedly a VIP, so what does that get me?
+  - member privileges
+  - how many levels does your rewards club have
+  - Is it worth reaching the top tier?
+
+restock_question:
+  - 재입고 문의
+  - 품절된 거 언제 다시 들어와요?
+  - M 사이즈만 없던데 입고 예정 있나요
+  - 재입고 알림 신청하고 싶어요
+  - 이 가방 재고 있어요?
+  - 그거 또 안 팔아?
+  - 재입고언제돼요
+  - 장바구니에 넣어두고 고민하는 사이에 다 팔렸어요. 다시 살 기회가 있을까요?
+  - 솔드아웃인데 리스탁 되나요
+  - 안녕하세요 블랙 색상 입고 일정 문의드립니다
+  - 제입고 되나여
+  - 일시품절이면 얼마나 기다려야 해요
+  - 단종된 건가요 아니면 다시 나오나요
+  - 들어오면 문자 좀 주세요
+  - 한 달째 품절이네 안 채워요?
+  - 남은 수량 있는지 확인 부탁해요
+  - 구매 버튼 대신 품절이라고만 떠요
+  - 추가 생산 계획 있나요
+  - 리오더 예정일
+  - 240 사이즈 물량 언제 풀려요
+  - 매진된 텀블러 대기 걸 수 있나요
+  - 입고 알림 받고 들어갔더니 벌써 없어요
+  - 창고에 하나라도 남은 거 없을까요
+  - 겨울 전에 그 패딩 재고 생길까요
+  - back in stock?
+  - When will this be available again?
+  - The medium is sold out, are you getting more?
+  - notify me when it's restocked
+  - Do you have this bag in stock?
+  - It sold out while it was sitting in my basket. Will I get another chance to buy it?
+  - restock date
+  - Hi, any plans to bring back the black one?
+  - when r u restoking
+  - How long does temporarily unavailable usually last?
+  - Is it discontinued or coming back?
+  - text me when more come in
+  - It's been out of stock for a month!
+  - any left in size 7
+  - There's no buy button, it only says sold out
+  - will there be another batch
+  - Is there a waiting list for the tumbler?
+  - I got the stock alert and it was already gone
+  - check availability
+  - Do you have even one left in the warehouse?
+  - will that coat be replenished before winter
+  - my size is greyed out
+  - When is your next shipment of these coming in?
+  - out of stock everywhere, expecting more?
+
+size_guide:
+  - 사이즈 표
+  - 175에 70kg이면 뭐 입어야 해요?
+  - 정사이즈인가요
+  - 이 신발 크게 나왔나요 작게 나왔나요
+  - 실측 치수 어디서 봐요
+  - 평소 66 입는데 M 맞을까
+  - 사이즈추천해주세요
+  - 발볼이 넓은 편이라 늘 고민이에요. 반 업 해서 사는 게 나을까요?
+  - US 8이면 몇 mm예요
+  - 오버핏인가요 슬림핏인가요
+  - 안녕하세요 바지 허리 단면 길이 문의드립니다
+  - 싸이즈 어케 골라여
+  - 프리 사이즈는 어느 정도까지 맞아요
+  - 다섯 살 아이는 몇 호 사야 하나요
+  - M이랑 L 사이에서 고민 중
+  - 가슴둘레 재는 법
+  - 총장이랑 어깨너비 알려줘
+  - 반지 호수를 모르겠어요
+  - 유럽 38은 한국 사이즈로 뭔가요
+  - 사이즈 차트가 왜 이렇게 보기 어려워요
+  - 남녀공용이면 여자는 한 치수 내려야 하나요
+  - 95 사이즈가 L인가요
+  - 키 160인데 기장이 길까요
+  - 사기 전에 저한테 맞는 치수를 알고 싶어요
+  - size chart
+  - I'm 5'9 and 160 lb, what size should I get?
+  - is it true to size
+  - Do these shoes run big or small?
+  - Where can I find the garment measurements?
+  - I usually wear a 10, would a medium fit?
+  - My feet are quite wide and I never know what to pick. Should I go up half a size?
+  - what is a US 8 in korean sizing
+  - Is it an oversized or slim fit?
+  - Hi, what's the waist measurement on the 32?
+  - wich size do i need
+  - how big is one size fits all
+  - What size for a five year old?
+  - torn between M and L
+  - how do I measure my chest
+  - inseam and shoulder width please
+  - I don't know my ring size
+  - convert EU 38 to UK
+  - Your sizing table makes no sense to me
+  - It's unisex, so should women size down?
+  - is korean 95 a large
+  - will it be too long if im 160cm
+  - Before buying I want to be sure that it will fit
+  - sizing help
+
+warranty_repair:
+  - AS 문의
+  - 보증 기간이 얼마나 되나요
+  - 석 달 쓴 청소기가 갑자기 안 돌아가요
+  - 수리 맡기고 싶어요
+  - B-39157 A/S 접수 부탁드립니다
+  - 이거 고쳐줄 수 있어?
+  - 무상수리되나요
+  - 작년에 산 커피머신에서 요즘 물이 새기 시작했어요. 아직 보증이 남아 있을까요?
+  - 워런티 적용되나요
+  - 떨어뜨려서 액정이 나갔는데 수리비 얼마나 들까요
+  - 안녕하세요 서비스센터에 보내는 방법 알려주세요
+  - 에이에스 받고싶어여
+  - 보증서를 잃어버렸는데 수리 가능해요?
+  - 잘 쓰다가 어제부터 충전이 안 돼요
+  - 반년도 안 돼서 고장 나는 게 말이 돼요?
+  - 수리하는 데 며칠 걸리나요
+  - 보증 끝난 제품 유상 수리
+  - 침수도 보증 범위에 들어가나요
+  - 몇 달 메고 다닌 가방 끈이 떨어졌어요 수선 되나요
+  - 배터리 교체 서비스 받고 싶습니다
+  - 환불 말고 고쳐서 쓰고 싶어요
+  - 쓰던 선풍기 모터에서 소리가 나서 점검받으려고요
+  - 품질보증 1년 맞죠
+  - 수리 보낸 드라이기 어떻게 됐나요
+  - warranty claim
+  - How long is the guarantee?
+  - My vacuum died after three months
+  - I need something repaired
+  - repair request for B-82640
+  - can u fix it
+  - The coffee machine I bought last year has started leaking. Is it still covered?
+  - I dropped it and cracked the screen, how much is a repair?
+  - Hi, how do I send a product to your service centre?
+  - is this under warrenty
+  - I lost the warranty card, can I still claim?
+  - worked fine until yesterday and now it won't charge
+  - Six months of use and it has packed up. Seriously?
+  - how long do repairs take
+  - out of warranty service
+  - Does the warranty cover water damage?
+  - The strap came off the bag I've been using since spring, can it be mended?
+  - battery has worn out, can you service it
+  - I'd rather have it fixed than refunded
+  - My old fan has begun rattling and needs looking at
+  - do electronics come with a one year warranty
+  - any update on the dryer I sent in for repair
+  - after-sales service
+  - Are repairs free in the first year?
+
+password_reset:
+  - 비밀번호 찾기
+  - 로그인이 안 돼요
+  - 비번 까먹었어
+  - 아이디가 기억이 안 납니다
+  - 다섯 번 틀려서 계정이 잠겼어요
+  - 재설정 메일이 안 와요
+  - 비밀번호재설정어떻게해요
+  - 오랜만에 들어왔는데 뭘로 해놨는지 도무지 모르겠네요. 접속할 방법이 있을까요?
+  - 패스워드 리셋 부탁해요
+  - 맞게 쳤는데 자꾸 틀렸대요
+  - 안녕하세요 임시 비밀번호 발급받고 싶습니다
+  - 로긴이 안되여
+  - 카카오 로그인 오류
+  - 로그인 인증번호 문자가 안 옵니다
+  - 휴면 계정 풀어주세요
+  - 비밀번호 바꾸고 싶어요
+  - 재설정 링크가 만료됐다고 떠요
+  - 내 계정에 못 들어가겠어
+  - 폰 바꾸고 나서 앱 로그인이 막혔어요
+  - 로그인만 하면 첫 화면으로 튕겨요 짜증나게
+  - 암호 초기화
+  - 가입한 이메일이 뭐였는지 찾고 싶어요
+  - 아이디 또는 비밀번호가 일치하지 않는다고 나와요
+  - 비밀번호를 분실했습니다
+  - reset password
+  - I can't log in
+  - cant remember my pw
+  - What was my username?
+  - Locked out after too many attempts
+  - The reset email never arrives
+  - I haven't been here in ages and have no idea what my login was. How do I get back in?
+  - It says incorrect password but I know it's right
+  - Hi, could you send me a temporary password?
+  - forgot pasword
+  - google sign in isn't working
+  - not getting the login verification code
+  - reactivate my dormant account
+  - How do I change my password?
+  - the reset link has expired
+  - I can't get into my account
+  - New phone and the app won't sign me in
+  - It keeps kicking me back to the login page, so annoying
+  - account recovery
+  - I don't know which email I registered with
+  - invalid credentials error
+  - lost my password
+  - please unlock my account
+  - trouble signing in
+
+sign_up:
+  - 회원가입
+  - 가입은 어떻게 하나요?
+  - 계정 새로 만들고 싶어요
+  - 카카오로 간편 가입 돼?
+  - 회원 아니어도 주문할 수 있나요
+  - 외국인도 가입 가능한가요
+  - 회원가입어디서해요
+  - 친구 소개로 처음 와봤어요. 아이디를 만들려면 뭐가 필요한가요?
+  - 사인업 하는 법
+  - 가입 단계에서 본인인증이 안 넘어가요
+  - 안녕하세요 신규 회원 등록 문의드립니다
+  - 회원가잆 하고싶어여
+  - 중학생도 가입할 수 있어요?
+  - 가입하는 데 돈 드나요
+  - 가입 확인 메일이 안 와요
+  - 휴대폰 없이 이메일만으로 가입되나요
+  - 아직 아이디가 없어요
+  - 가입 버튼을 못 찾겠네
+  - 엄마 계정 하나 만들어 드리려고요
+  - 가입하려는데 이미 쓰는 이메일이래요
+  - 비회원 구매 가능?
+  - 네이버 아이디로 가입할래
+  - 가입 절차가 왜 이리 복잡해요
+  - 처음 이용하는데 등록부터 해야 하나요
+  - create an account
+  - How do I register?
+  - I'd like to join
+  - can i sign up with google
+  - Do I need an account to order?
+  - Can foreigners register without a Korean phone?
+  - A friend recommended you and this is my first visit. What do I need to get set up?
+  - The registration form won't submit
+  - Hi, I want to become a member
+  - how to sing up
+  - Is there a minimum age to open an account?
+  - is it free to register
+  - never got the activation email for my new account
+  - Can I join with only an email address?
+  - I don't have an account yet
+  - wheres the signup button
+  - I'm setting up an account for my mother
+  - Trying to register but it says the email is taken
+  - guest checkout?
+  - new customer registration
+  - Why is making an account so complicated?
+  - identity check fails while signing up
+  - make me a new login
+  - First time here, how do I enrol?
+
+update_account:
+  - 회원정보 수정
+  - 휴대폰 번호가 바뀌었어요
+  - 이메일 주소 변경하고 싶습니다
+  - 개명해서 이름을 고쳐야 해요
+  - 프로필 어디서 바꿔
+  - 기본 배송지를 새로 등록하려고요
+  - 내정보변경어떻게해요
+  - 회사를 옮겨서 예전 메일을 이제 못 써요. 계정에 개인 메일을 넣고 싶어요.
+  - 닉네임 체인지 가능?
+  - 생년월일을 잘못 입력했네요
+  - 안녕하세요 계정 연락처 업데이트 부탁드립니다
+  - 회원정보 수졍이요
+  - 저장된 카드를 새 카드로 바꾸고 싶어요
+  - 주소록에서 옛날 주소 지워줘
+  - 마이페이지에 제 이름이 오타예요
+  - 앞으로 주문할 때 쓸 집 주소를 바꿔두려고요
+  - 개인정보 변경 메뉴가 안 보여요
+  - 정보 수정했는데 저장이 안 돼요
+  - 등록된 전화번호가 옛날 거예요
+  - 프로필 사진 변경
+  - 아이디도 바꿀 수 있나요
+  - 환불 계좌 정보를 수정하고 싶습니다
+  - 탈퇴는 아니고 제 정보만 고칠게요
+  - 등록해 둔 결제 카드 삭제
+  - update my details
+  - I have a new phone number
+  - How do I change the email on my account?
+  - I got married and my surname has changed
+  - edit profile
+  - set a new default address
+  - I've left my job and can't use that email any more. I'd like my personal one on the account.
+  - can i change my nickname
+  - My date of birth is wrong in my profile
+  - Hi, please update my contact information
+  - chnage account info
+  - I want to replace my saved card
+  - remove an old address from my address book
+  - My name is misspelled on my account page
+  - I'd like to save my new home address for future orders
+  - Where are the personal information settings?
+  - my profile edits won't save
+  - the mobile number you have on file is out of date
+  - change profile picture
+  - Can I pick a different username?
+  - update my billing address
+  - I don't want to close the account, only correct my details
+  - delete my stored credit card
+  - need to fix the bank details in my profile
+
+delete_account:
+  - 회원 탈퇴
+  - 계정 삭제해 주세요
+  - 탈퇴하려면 어떻게 해요?
+  - 이제 여기 안 쓸 거니까 아이디 없애줘
+  - 제 개인정보 전부 파기해 주세요
+  - 탈퇴 버튼이 어디 숨어 있는 거예요
+  - 탈퇴하고싶어요
+  - 안 쓰는 사이트들을 정리하는 중이에요. 여기 가입한 것도 지우고 싶습니다.
+  - 어카운트 딜리트 부탁
+  - 탈퇴하면 적립금은 사라지나요
+  - 안녕하세요 회원 해지 신청합니다
+  - 회원 탈태 할게여
+  - 계정이 두 개라 하나는 폐쇄하려고요
+  - 돌아가신 아버지 계정을 정리하고 싶습니다
+  - 가입 철회 원합니다
+  - 영구 삭제 가능한가요
+  - 정떨어져서 탈퇴합니다
+  - 탈퇴 후에 제 데이터는 남나요
+  - 앱만 지우면 탈퇴되는 거야?
+  - 회원 그만둘래요
+  - 탈퇴가 안 눌러져요
+  - 휴면 말고 완전히 없애고 싶어요
+  - 제 기록이랑 회원 정보 다 지워주세요
+  - 계정 비활성화 방법
+  - delete my account
+  - How do I close my account?
+  - I won't be shopping here again, remove my profile
+  - Please erase all my personal data
+  - Where have you hidden the delete account option?
+  - I'm clearing out sites that I no longer use. I'd like this registration gone too.
+  - deactivate account
+  - Do I lose my points if I close the account?
+  - Hello, I wish to terminate my membership
+  - delet my acount
+  - I have two accounts and want one shut down
+  - My father has passed away and I need to close his account
+  - right to be forgotten request
+  - can it be permanently deleted
+  - I've had enough of this shop, wipe my account
+  - Is my data kept after I leave?
+  - does uninstalling the app remove my account
+  - I don't want to be a member any more
+  - account deletion keeps failing
+  - Not a pause, I want it gone for good
+  - take me out of your system completely
+  - cancel my account
+  - deregister me
+  - get rid of my login and history
+
+unsubscribe_marketing:
+  - 수신 거부
+  - 광고 문자 그만 보내세요
+  - 홍보 메일 안 받고 싶어요
+  - 앱 푸시 알림 끄는 법
+  - 마케팅 수신 동의 철회합니다
+  - 카톡 광고 좀 그만 보내
+  - 광고문자차단해주세요
+  - 하루에도 몇 번씩 세일 알림이 와요. 배송 안내만 받고 나머지는 끄고 싶어요.
+  - 뉴스레터 구독 해지
+  - 수신거부 했는데 또 왔잖아요
+  - 안녕하세요 이벤트 안내 발송 대상에서 빼주세요
+  - 광고 수신거부 어케해여
+  - 스팸 너무 많이 와요
+  - 새벽에 프로모션 알림 울려서 깼어요
+  - 탈퇴는 안 하고 광고만 안 받을 수 있나요
+  - 메일링 리스트에서 제외 부탁드립니다
+  - 판촉 전화 하지 마세요
+  - SMS 동의 해제 어디서 해
+  - 동의한 적 없는데 왜 홍보 문자가 와요
+  - 메일함이 여기 광고로 꽉 찼어요
+  - 특가 소식 필요 없어요
+  - 언섭스크라이브 링크가 안 눌려요
+  - 광고 알림 횟수 줄일 수 있나요
+  - 쿠폰 홍보 톡 안 오게 해줘
+  - unsubscribe
+  - Stop sending me promotional texts
+  - I don't want your marketing emails
+  - how to turn off push notifications
+  - I withdraw my consent to marketing
+  - I get sale alerts several times a day. I only want to hear about my deliveries.
+  - cancel the newsletter
+  - I opted out and you're still emailing me!
+  - Hi, please take me off your mailing list
+  - unsubcribe me
+  - too much spam from you
+  - Your promo notification woke me at 3am
+  - Can I keep my account but stop the ads?
+  - no more sales calls
+  - where do i opt out of sms
+  - I never agreed to receive advertising
+  - my inbox is full of your offers
+  - not interested in deals, quit messaging me
+  - The unsubscribe link doesn't work
+  - can you email me less often
+  - mute the kakao promotions
+  - change marketing preferences
+  - enough with the coupon emails
+  - Please stop posting catalogues to me.
+
+opening_hours:
+  - 고객센터 운영시간
+  - 상담은 몇 시까지 하나요?
+  - 주말에도 문의 받나요
+  - 고객센터 전화번호 알려주세요
+  - 점심시간이 언제예요
+  - 몇 시부터 일해?
+  - 영업시간이어떻게돼요
+  - 제가 퇴근이 늦어서 저녁에만 시간이 나요. 8시 넘어서도 고객센터 하나요?
+  - CS 센터 오픈 타임
+  - 문의 메일 주소가 뭐예요
+  - 안녕하세요 공휴일 휴무 여부 문의드립니다
+  - 고객샌터 몇시까지에여
+  - 추석 연휴에도 근무하시나요
+  - 24시간 운영인가요
+  - 연락처가 어디에도 안 보이네요
+  - 대표번호 있어요?
+  - 상담 가능 시간대 안내 부탁드립니다
+  - 토요일에 쉬나요
+  - 오늘 영업해요?
+  - 나중에 연락하려면 어디로 하면 되나요
+  - 콜센터 마감 시간
+  - 상담원 근무 요일이 궁금해요
+  - 업무 시간 끝났나
+  - 평일 아침 몇 시에 시작하세요
+  - support hours
+  - How late is customer service available?
+  - are you open on weekends
+  - What's your phone number?
+  - Do you close for lunch?
+  - I work late and am only free in the evening. Is the help desk staffed after 8?
+  - business hours
+  - Which email address do I write to?
+  - Hi, do you work on public holidays?
+  - opning times
+  - Is support running over Christmas?
+  - are you 24/7
+  - I can't find your contact details anywhere
+  - is there a hotline
+  - During which hours can your team be reached?
+  - closed on saturdays?
+  - is the office open today
+  - How can I contact you later if I need to?
+  - call centre closing time
+  - which days do your agents work
+  - What time zone are your hours in?
+  - when does the support team start in the morning
+  - contact info
+  - Have you shut for the day?
+
+store_location:
+  - 매장 위치
+  - 오프라인 매장 있나요?
+  - 직접 가서 보고 살 수 있는 곳이 있어요?
+  - 쇼룸 주소 알려주세요
+  - 가까운 지점이 어디야
+  - 부산에도 매장 있어요?
+  - 매장어디에있어요
+  - 소파는 앉아보고 결정하고 싶어서요. 방문할 수 있는 데가 있을까요?
+  - 플래그십 스토어 어디예요
+  - 지하철로 가려면 무슨 역에서 내려요
+  - 안녕하세요 찾아가는 길 문의드립니다
+  - 매장 위치가 어디에여
+  - 쇼룸에 주차 되나요
+  - 온라인만 하세요 아니면 가게도 있어요?
+  - 약도 좀 보내줘
+  - 강남 근처에 점포 있나요
+  - 내비에 뭐라고 치고 가면 돼요
+  - 실물 구경하러 가고 싶은데요
+  - 지점 목록
+  - 근처까지 왔는데 매장을 못 찾겠어요
+  - 성수 쇼룸 가는 법
+  - 입어볼 수 있는 매장이 있습니까
+  - 전국에 매장이 몇 군데예요
+  - 오프 매장 방문하려고요
+  - store location
+  - Do you have a physical shop?
+  - Is there somewhere I can see things in person?
+  - showroom address
+  - where's my nearest branch
+  - Any stores in Busan?
+  - I'd like to sit on the sofa before deciding. Is there a place that I can visit?
+  - Which subway station is closest to you?
+  - Hi, could I have directions to the shop?
+  - wher is ur store
+  - Is there parking at the showroom?
+  - are you online only
+  - send me a map to the shop
+  - brick and mortar locations
+  - What do I put in the satnav to find you?
+  - I want to come and browse
+  - list of branches
+  - I'm nearby but can't find your entrance
+  - how do i get to the seongsu showroom
+  - Is there a shop where I can try things on?
+  - How many stores do you have?
+  - where are you located
+  - can i walk in somewhere and buy
+  - flagship store in seoul?
+
+report_fraud:
+  - 부정 결제 신고
+  - 제가 하지 않은 결제가 있어요
+  - 계정이 해킹된 것 같습니다
+  - 지갑을 잃어버렸는데 여기 등록된 카드가 들어 있었어요
+  - 누가 내 카드로 물건 샀어
+  - B-56071은 제가 주문한 게 아닙니다 도용 같아요
+  - 카드분실신고요
+  - 자고 일어나니 새벽에 80만 원 승인 문자가 와 있어요. 저는 산 적이 없습니다.
+  - 해외에서 로그인했다는 알림이 왔는데 저 아니에요
+  - 모르는 사람이 제 비밀번호랑 이메일을 바꿔놨어요
+  - 명의 도용 당했습니다
+  - 해킹 당햇어요 도와주세여
+  - 소매치기가 훔쳐간 카드로 여기서 결제가 됐어요
+  - 피싱 문자에 속아서 카드 번호를 입력했어요
+  - 여기 직원이라면서 인증번호를 물어봐서 알려줬는데 사기 같아요
+  - 누군가 제 적립금을 몰래 다 써버렸어요
+  - 빨리 계정 막아주세요 털렸어요
+  - 가입한 적도 없는데 이 쇼핑몰 이름으로 돈이 빠져나갔어요
+  - 카드 정보가 유출된 것 같아요
+  - 폰을 도둑맞았는데 앱에 자동결제가 켜져 있어요
+  - 낯선 주소로 가는 주문이 제 계정에 잔뜩 있어요
+  - 안녕하세요 무단 사용 의심 거래가 있어 연락드립니다
+  - 신용카드가 없어졌어요 누가 쓰면 어떡하죠
+  - 내 카드 복제된 듯
+  - report fraud
+  - There's a payment here that I didn't make
+  - I think my account has been hacked
+  - My wallet has gone missing along with the Visa that's saved on your site
+  - somebody is buying things with my card
+  - I never placed B-13798, someone else did
+  - I woke up to an alert for 800,000 won spent at your shop overnight. That was not me.
+  - got a login alert from another country
+  - A stranger changed my password and email
+  - identity theft
+  - acount hacked help
+  - A pickpocket took my credit card and used it here
+  - I fell for a phishing text and typed in my card number
+  - Someone claiming to be your staff asked for my code and I think it was a scam
+  - someone drained my points without my permission
+  - Freeze my account now, it's compromised!
+  - I've never shopped with you, so why are you on my bank statement?
+  - my card details have been leaked
+  - A thief has my phone and your app is logged in
+  - There are orders in my account going to an address I don't know
+  - Hello, I need to report an unauthorised transaction
+  - debit card is missing and im scared someone will use it
+  - I think my card was cloned
+  - suspicious activity on my account
+
+talk_to_person:
+  - 상담원 연결
+  - 사람이랑 얘기하고 싶어요
+  - 직원 바꿔주세요
+  - 상담사 불러줘
+  - 챗봇 말고 진짜 사람이요
+  - 담당자와 직접 통화하고 싶습니다
+  - 상담원연결해줘
+  - 같은 설명을 계속 반복하고 있네요. 말이 통하는 분으로 넘겨주세요.
+  - 매니저 나오라고 해
+  - 라이브 채팅 상담 원해요
+  - 안녕하세요 상담 직원분과 대화할 수 있을까요
+  - 상담언 연결이요
+  - 기계랑은 더 못 하겠다
+  - 책임자 연결 바랍니다
+  - 거기 사람 없어요?
+  - 1:1 상담 신청
+  - 전화 좀 주세요 직접 말할게요
+  - 자동응답 그만하고 직원 연결
+  - B-24683 건으로 담당자 부탁드립니다
+  - 휴먼 에이전트 플리즈
+  - 내용이 복잡해서 사람이 봐주셔야 할 것 같아요
+  - 너 말고 윗사람
+  - 상담원
+  - 고객센터 직원한테 넘겨주세요
+  - human please
+  - I want to speak to an agent
+  - Put me through to a real person
+  - get me a representative
+  - No more bot, I need a human being
+  - I keep explaining the same thing. Hand me over to someone who understands.
+  - I'd like to speak with your manager
+  - live chat with staff
+  - Hi, could I chat with a member of your team?
+  - tlak to somone
+  - I'm done talking to a machine
+  - escalate this to a supervisor
+  - is there an actual person I can talk with
+  - operator
+  - Have somebody call me
+  - stop the auto replies and connect me
+  - I need a staff member to look at B-68329
+  - transfer me to customer service
+  - This is complicated, so a person had better handle it
+  - agent agent agent
+  - can a human take over
+  - Who's in charge? I want them.
+  - live agent
+  - I would prefer to deal with an employee directly.
