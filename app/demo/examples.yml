@@ -1702,3 +1702,479 @@ talk_to_person:
   - Who's in charge? I want them.
   - live agent
   - I would prefer to deal with an employee directly.
+
+greeting:
+  - 안녕하세요
+  - 안녕
+  - 하이
+  - ㅎㅇ
+  - 안녕하십니까
+  - 여보세요
+  - 저기요
+  - 반갑습니다
+  - 좋은 아침이에요
+  - 안뇽하세여~
+  - 헬로
+  - 안녕하세요 문의 좀 드릴게요
+  - 실례합니다
+  - 뭐 하나 물어봐도 돼요?
+  - hello
+  - Hi!
+  - hey
+  - Good morning
+  - good afternoon
+  - Good evening!
+  - hiya
+  - yo
+  - helo
+  - Greetings
+  - Hello, I have a question
+  - excuse me
+  - howdy
+  - Hey, can I ask you something?
+
+thanks:
+  - 감사합니다
+  - 고마워요
+  - 고마워
+  - ㄱㅅ
+  - 땡큐
+  - 덕분에 해결됐어요
+  - 친절한 안내 감사드립니다
+  - 도움이 많이 됐습니다
+  - 감사해용~
+  - 고맙습니다!
+  - 알려줘서고마워
+  - 네 감사해요
+  - 빠른 답변 정말 감사해요
+  - 신경 써주셔서 고맙네요
+  - thanks
+  - Thank you so much!
+  - thx
+  - ty
+  - cheers
+  - That was really helpful
+  - much appreciated
+  - Great, thanks a lot
+  - thank u
+  - That solved it, thank you
+  - Thanks for the quick reply
+  - you've been a big help
+  - many thanks
+  - I appreciate it
+
+goodbye:
+  - 안녕히 계세요
+  - 잘 있어
+  - 바이바이
+  - ㅂㅂ
+  - 수고하세요
+  - 이만 가볼게요
+  - 다음에 또 올게요
+  - 좋은 하루 보내세요
+  - 상담 종료할게요
+  - 더 물어볼 건 없어요
+  - 나 갈게
+  - 들어가세요~
+  - 오늘은 여기까지 할게요
+  - 담에봐요
+  - bye
+  - Goodbye!
+  - see you
+  - see ya later
+  - gotta go
+  - Have a nice day
+  - That's all for today
+  - take care
+  - good night
+  - bye bye
+  - Nothing else, I'm off
+  - end chat
+  - talk to you next time
+  - cya
+
+acknowledge:
+  - 네
+  - 넵
+  - 알겠어요
+  - 알겠습니다
+  - ㅇㅋ
+  - 응
+  - 오케이
+  - 아 그렇군요
+  - 확인했습니다
+  - 네네 이해했어요
+  - 그래 알았어
+  - ㅇㅇ
+  - 그렇게 해볼게요
+  - 예
+  - okay
+  - got it
+  - I see
+  - alright
+  - Understood.
+  - k
+  - sure
+  - "yes"
+  - makes sense
+  - noted
+  - sounds good
+  - Okay, I'll try that
+  - yep
+  - oh ok, fair enough
+
+how_are_you:
+  - 잘 지내?
+  - 잘 지내셨어요?
+  - 오늘 기분 어때
+  - 요즘 어떻게 지내요
+  - 별일 없죠?
+  - 컨디션 어때요
+  - 오늘 하루 어땠어?
+  - 밥은 먹었니
+  - 많이 바쁘세요?
+  - 잘지냈어
+  - 안녕 잘 있었어?
+  - 일하느라 힘들지 않아?
+  - 기분 좋아요?
+  - 하우 아 유
+  - how are you
+  - How's it going?
+  - how r u
+  - What's up?
+  - How are you doing today?
+  - hows your day been
+  - You doing all right?
+  - how have you been
+  - Busy day for you?
+  - Hey, how are things?
+  - are you well
+  - How do you feel today?
+  - sup
+  - hope you're doing well
+
+bot_identity:
+  - 너 로봇이야?
+  - 사람이세요?
+  - 지금 챗봇이랑 얘기하는 건가요
+  - 누구세요
+  - 이름이 뭐야
+  - AI인가요
+  - 너누구야
+  - 자동 응답이에요?
+  - 사람이야 기계야
+  - 자기소개 해봐
+  - 누가 널 만들었어
+  - 혹시 인공지능 상담인가요
+  - 정체가 뭐니
+  - 답하시는 분 진짜 사람 맞아요?
+  - are you a robot
+  - Am I talking to a human?
+  - Is this a chatbot?
+  - who are you
+  - What's your name?
+  - r u an ai
+  - Are these replies automated?
+  - are you real
+  - person or machine?
+  - Introduce yourself
+  - who made you
+  - What kind of bot are you?
+  - are you chatgpt
+  - Who am I chatting with?
+
+capabilities:
+  - 뭐 할 줄 알아?
+  - 어떤 걸 도와줄 수 있나요
+  - 기능 알려줘
+  - 도움말
+  - 여기서 뭘 물어볼 수 있어요
+  - 사용법이 궁금해요
+  - 메뉴 보여줘
+  - 할수있는게뭐야
+  - 어떤 문의를 처리해 주나요
+  - 이 챗봇 어떻게 쓰는 거예요
+  - 잘하는 게 뭐니
+  - 지원하는 기능 목록
+  - 질문 예시 좀 보여주세요
+  - 쇼핑 상담 말고 다른 것도 할 수 있어?
+  - help
+  - How can you help me?
+  - list your features
+  - What kinds of things can I ask?
+  - show me the menu
+  - how do I use this chat
+  - Which topics do you cover?
+  - what are you good at
+  - Tell me about your skills
+  - what are my options here
+  - Give me some example questions
+  - what is this bot for
+  - Do you handle anything besides shop questions?
+  - capabilities
+
+# Out of scope: messages that the bot must not answer. They teach it where its topics end.
+oos:
+  # Shop questions close to the known topics
+  - 리본 묶어서 예쁘게 싸주실 수 있나요
+  - 선물에 손편지 카드 넣어주세요
+  - 보자기 포장 옵션 있어요?
+  - 에어컨 설치도 해주시나요
+  - 벽걸이 TV 설치비 따로 받나요
+  - 기사님이 책장 조립까지 해줘요?
+  - 조립 설명서 파일 있나요
+  - 만년필에 이니셜 각인 되나요
+  - 각인 추가하면 얼마 더 내요
+  - 단체 티셔츠 200장 견적 부탁드립니다
+  - 도매가로 공급받고 싶어요
+  - 대량 구매 단가표 있습니까
+  - 최저가 보상제 하나요
+  - 다른 쇼핑몰 가격에 맞춰줄 수 있어?
+  - 입점하려면 어떻게 해야 하나요
+  - 판매 수수료가 몇 퍼센트예요
+  - 판매자 정산일이 언제죠
+  - 물류센터 알바 뽑나요
+  - 신입 채용 일정 알려주세요
+  - 이력서는 어디로 보내요
+  - 이 크림 전성분이 뭐예요
+  - 과자에 땅콩 들어가나요
+  - 임산부가 먹어도 되는 영양제인가요
+  - 노트북 배터리 몇 시간 가요
+  - 이 스피커 방수 돼?
+  - 원산지가 어디예요
+  - 니트 세탁기 돌려도 되나요
+  - 공기청정기 소비전력
+  - 정기구독 상품도 있나요
+  - 생수 매달 자동으로 오게 할 수 있어요?
+  - 쓰던 폰 보상판매 되나요
+  - 중고 매입도 하세요?
+  - 기프트카드 판매하나요
+  - 상품권 선물하고 싶어요
+  - 정수기 렌탈료가 얼마예요
+  - 캠핑 장비 대여 가능한가요
+  - 유튜버인데 협찬 받을 수 있을까요
+  - 대학 축제 후원 제안드립니다
+  - 제휴 마케팅 프로그램 있나요
+  - 배너 광고 단가 문의
+  - 가맹점 창업 비용이 궁금합니다
+  - 헌 냉장고 폐기도 해주나요
+  - 바지 기장 줄여서 보내줄 수 있나요
+  - 맞춤 제작 가구 주문 받아요?
+  - 로고 인쇄 가능해요?
+  - 샘플 먼저 받아볼 수 있나요
+  - 블랙프라이데이 세일 언제 해요
+  - 집들이 선물 추천해줘
+  - 요즘 제일 잘 팔리는 게 뭐예요
+  - 이거 정품 맞아요?
+  - 동물 실험 하는 브랜드인가요
+  - 포장재 재활용 되나요
+  - 찜 목록 친구한테 공유하는 법
+  - 앱에 다크모드 있어요?
+  - 라이브 방송 몇 시에 해요
+  - 체험단 당첨자 발표 났나요
+  - 이어폰 블루투스 페어링 어떻게 해
+  - 두 모델 중에 뭐가 더 조용해요
+  - 사다리차 비용은 얼마인가요
+  - 가격 좀 깎아주세요
+  - 이 프라이팬 얼마예요
+  - 회사 대표가 누구예요
+  - 원데이 클래스 예약하고 싶어요
+  - 짐 보관 서비스 요금
+  - KC 인증 받은 제품인가요
+  - Can you wrap it in birthday paper with a bow?
+  - I'd like a handwritten note included with the present
+  - do you sell gift boxes
+  - Do you install washing machines?
+  - what do you charge to wall mount a TV
+  - Will someone assemble the wardrobe for me?
+  - need the assembly manual as a pdf
+  - Can I have initials engraved on the pen?
+  - how much is monogramming
+  - Please quote for 200 staff T-shirts
+  - wholesale price list
+  - Is there a volume discount on pallets?
+  - Do you price match?
+  - It's cheaper at another shop, can you beat their price?
+  - How do I sell my products on your site?
+  - what commission do sellers pay
+  - When are vendor payouts made?
+  - are you hiring in the warehouse
+  - Do you offer summer internships?
+  - where do i send my cv
+  - What are the ingredients in this moisturiser?
+  - do the cookies contain nuts
+  - Is this supplement safe during pregnancy?
+  - battery life of this laptop
+  - is the speaker waterproof
+  - Which country is this made in?
+  - can the cardigan go in the dryer
+  - How many watts is the heater?
+  - Do you have a monthly subscription box?
+  - can coffee be sent automatically every two weeks
+  - What would you give me for my old phone as a trade-in?
+  - do you buy second hand goods
+  - Do you sell gift cards?
+  - I want to email a gift certificate to my niece
+  - how much to rent a projector
+  - Can I hire camping gear for a weekend?
+  - I'm an influencer looking for a collab
+  - Would you sponsor our school fundraiser?
+  - affiliate program
+  - What are your banner advertising rates?
+  - I'd like to open a franchise
+  - Will you haul away my old mattress?
+  - do you hem trousers
+  - Can you build a table to my own design?
+  - custom logo printing
+  - Could I get fabric samples?
+  - when is the black friday sale
+  - Recommend a housewarming present
+  - what's your best seller
+  - Is this handbag authentic?
+  - Are your cosmetics tested on animals?
+  - is your packaging recyclable
+  - How do I share my wishlist?
+  - does the app have dark mode
+  - What time is the live shopping show?
+  - who won the giveaway
+  - How do I pair these earbuds with my phone?
+  - Which of these two dishwashers is quieter?
+  - do you do wedding registries
+  - is the price negotiable
+  - How much is the cast iron pan?
+  - Who is your CEO?
+  - I'd like to book a cooking workshop
+  - what's the fee for a personal stylist
+  - Will this charger work with my tablet?
+  # Unrelated topics
+  - 내일 서울 날씨 어때
+  - 오늘 미세먼지 심해?
+  - 주말에 비 온대요?
+  - 어제 야구 누가 이겼어
+  - 월드컵 다음 경기 언제야
+  - 마라톤 완주하려면 얼마나 연습해야 해
+  - 37 곱하기 48은
+  - 이차방정식 근의 공식
+  - 1마일은 몇 킬로미터야
+  - 김치찌개 끓이는 법
+  - 계란 반숙 몇 분 삶아요
+  - 저녁 메뉴 뭐 먹지
+  - 호주 수도가 어디야
+  - 임진왜란은 몇 년에 일어났나요
+  - 하늘은 왜 파란색이에요
+  - 달까지 거리가 얼마나 돼
+  - 나 오늘 너무 피곤해
+  - 우리 강아지가 새끼를 낳았어
+  - 여자친구랑 싸웠어
+  - 심심하다
+  - 주말에 등산 다녀왔어요
+  - 거실 불 꺼줘
+  - 아침 7시에 알람 맞춰줘
+  - 신나는 노래 틀어줘
+  - 보일러 온도 올려
+  - 엄마한테 전화 걸어줘
+  - 두통에 뭐가 좋아요
+  - 살 빼려면 어떻게 해야 돼
+  - 이직할까 말까 고민이에요
+  - 잠이 안 올 때 어떡하죠
+  - 비트코인 지금 사도 될까
+  - 오늘 달러 환율
+  - 전세 대출 금리 얼마예요
+  - 여권 재발급 어디서 하나요
+  - 강남역 가는 버스 몇 번이야
+  - KTX 막차 몇 시예요
+  - 제주도 여행 코스 짜줘
+  - 근처 약국 어디 있어
+  - 치과 예약 잡아줘
+  - 요즘 볼만한 영화 있어?
+  - 오늘의 운세
+  - 로또 당첨 번호
+  - 대통령 선거 언제야
+  - 엑셀에서 중복 값 지우는 법
+  - 와이파이가 자꾸 끊겨요
+  - 고양이가 초콜릿 먹어도 돼?
+  - 지금 뉴욕은 몇 시야
+  - 인생의 의미가 뭘까
+  - 화분에 물 얼마나 자주 줘야 해요
+  - 택시비 공항까지 얼마 나와
+  - what's the weather tomorrow
+  - Will it snow this weekend?
+  - do i need an umbrella
+  - Who won the football last night?
+  - when is the next olympics
+  - Explain the offside rule
+  - what is 37 times 48
+  - Solve 2x + 5 = 17
+  - how many ounces in a pound
+  - recipe for banana bread
+  - How long should I boil an egg?
+  - what should i have for dinner
+  - What's the capital of Australia?
+  - When did the Roman Empire fall?
+  - why is the sky blue
+  - How far away is the moon?
+  - I'm so tired today
+  - my dog just had puppies
+  - I had an argument with my brother
+  - im bored
+  - We went hiking at the weekend
+  - turn off the living room lights
+  - Set an alarm for 7am
+  - play some jazz
+  - Put the thermostat up two degrees
+  - call mum
+  - What helps with a headache?
+  - best way to lose weight
+  - Should I quit my job?
+  - i can't sleep, any tips
+  - Is now a good time to buy bitcoin?
+  - dollar to euro rate
+  - What are mortgage rates like?
+  - how do i renew my passport
+  - Which bus goes to the airport?
+  - when is the last train
+  - Plan me three days in Lisbon
+  - pharmacy near me
+  - Book me a dentist appointment
+  - any good films out
+  - What's my horoscope?
+  - lottery numbers
+  - Who will win the election?
+  - how to sort a list in python
+  - My wifi keeps dropping
+  - can cats eat chocolate
+  - What time is it in Tokyo?
+  - what is the meaning of life
+  - How often should I water a cactus?
+  - Is my flight to Chicago delayed?
+  # Nonsense
+  - ㅂㅈㄷㄱㅅㅛ
+  - ㅏㅓㅗㅜㅡㅣ
+  - ㅋㅌㅊㅍㅠㅜ
+  - 뷁쉛꿻
+  - 가갸거겨고교
+  - ㅓㅏ러ㅣㅏ어리
+  - 우롸뢉 킁챠 뽀룩
+  - ㄹㄹㄹㄹㄹㄹㄹㄹ
+  - 냐뇨뉴 퍄표퓨
+  - 의자 구름 일곱 달려 감자
+  - ㅈ댜ㅐ겨ㅔ
+  - 랄랄라룰루
+  - 히읗ㅎ퓨ㅊ 듀ㅔ
+  - 을를이가 은는
+  - 쀍ㅉ3ㄲ
+  - asdfghjkl
+  - zzzzzzzz
+  - xkcvb mnrt
+  - lorem ipsum dolor
+  - fjfjfj dkdkdk
+  - blorp snarf wug
+  - purple under spoon quickly seven
+  - hhhjjjkkk
+  - a1b2c3d4
+  - the of and the
+  - ...
+  - ?!?!
+  - "@#$%^&"
+  - "0000000"
+  - 🦆🌵🧲
