@@ -1,0 +1,59 @@
+"""The `sangdam` command. Each command imports what is heavy inside itself, so that `--help` is quick."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from typer import Typer
+
+from app.cli import chat, evaluate, models, serve, train, triage
+from sangdam.errors import SangdamError
+
+commands = Typer(
+    help="A self-hosted support chatbot and NLP service, Korean and English first.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they can show local variables, and so customers' messages
+)
+for command in (serve.serve, chat.chat, train.train, triage.triage, evaluate.evaluate):
+    commands.command()(command)
+commands.add_typer(models.commands, name="models")
+
+
+class _Stderr(logging.Handler):
+    """Finds `sys.stderr` anew for each line, as a progress bar replaces it while it is drawn."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
+_PLAIN_LINES = _Stderr()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for logger in map(logging.getLogger, ("app", "sangdam")):
+        logger.setLevel(logging.INFO)
+        logger.addHandler(_PLAIN_LINES)
+    try:
+        commands(arguments, prog_name="sangdam")
+    except Exception as error:
+        if (cause := _cause(error)) is None:
+            raise
+        print(f"Error: {cause}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _cause(error: Exception) -> str | None:
+    """What to tell the user, unless the fault is ours and deserves its traceback."""
+    from pydantic import ValidationError
+    from pydantic_settings import SettingsError
+
+    match error:
+        case SangdamError() | SettingsError():
+            return str(error)
+        case OSError(filename=str(name), strerror=reason):
+            return f"{name}: {reason}."
+        case ValidationError() if error.title.endswith("Settings"):
+            fault = error.errors()[0]
+            return f"SANGDAM_{'_'.join(map(str, fault['loc'])).upper()} is not valid. {fault['msg']}."
+    return None

@@ -1,0 +1,73 @@
+"""Check what a customer sent, and take out what must never be stored."""
+
+import mimetypes
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+from PIL import UnidentifiedImageError
+
+from app.settings import Settings
+from app.storage.conversations import Credentials
+from nlp.entities.masking import mask
+from sangdam.errors import InvalidInput, TooLarge
+from sangdam.skill import Attachment
+from vision.decoding import without_metadata
+
+LONGEST_NAME = 200
+PHOTO = "image/jpeg"  # an attachment of this type is always one that we encoded
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_MEDIA_TYPE = re.compile(r"[a-z]{1,20}/[a-z0-9.+-]{1,100}")
+_ANY_BYTES = "application/octet-stream"
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """Without credentials it starts a conversation. `language` is a first guess."""
+
+    text: str
+    attachment: Attachment | None = None
+    credentials: Credentials | None = None
+    message_id: str | None = None
+    language: str | None = None
+
+
+def safe_to_store(incoming: Incoming, settings: Settings) -> Incoming:
+    if not incoming.text and not incoming.attachment:
+        raise InvalidInput("The message is empty. Send text or a file.")
+    check_length(incoming.text, settings)
+    if _UNSTORABLE.search(incoming.text):
+        raise InvalidInput("The message is not text in UTF-8, or it contains the NUL character.")
+    attachment = incoming.attachment and _safe_attachment(incoming.attachment, settings)
+    return replace(incoming, text=mask(incoming.text), attachment=attachment)
+
+
+def check_length(text: str, settings: Settings) -> None:
+    if len(text) > (limit := settings.max_message_characters):
+        raise TooLarge(
+            f"A message may have {limit:,} characters, and this has {len(text):,}.",
+            korean=f"메시지는 {limit:,}자까지 보낼 수 있어요. 나누어서 보내 주세요.",
+        )
+
+
+def _safe_attachment(sent: Attachment, settings: Settings) -> Attachment:
+    if len(sent.content) > settings.max_upload_bytes:
+        raise TooLarge(f"A file may have {settings.max_upload_bytes:,} bytes.")
+    name = _safe_name(sent.name)
+    claimed = sent.media_type
+    if claimed == _ANY_BYTES or not _MEDIA_TYPE.fullmatch(claimed):
+        claimed = mimetypes.guess_type(name)[0] or _ANY_BYTES
+    try:
+        # A photo is known by its bytes, whatever it is called.
+        return Attachment(name, PHOTO, without_metadata(sent.content))
+    except InvalidInput as error:
+        called_a_photo = claimed.startswith("image/") and claimed != "image/svg+xml"
+        begins_like_one = not isinstance(error.__cause__, UnidentifiedImageError)
+        if called_a_photo or (begins_like_one and not claimed.startswith("text/")):
+            raise
+        return Attachment(name, claimed, sent.content)
+
+
+def _safe_name(name: str) -> str:
+    last = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1]
+    return mask("".join(filter(str.isprintable, last)))[-LONGEST_NAME:].strip() or "file"

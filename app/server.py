@@ -1,0 +1,124 @@
+"""The production server: gunicorn, with one threaded worker that loads the models itself.
+
+Thread pools and CUDA do not survive a fork, so the parent process loads nothing.
+"""
+
+import os
+import shlex
+import socket
+import sys
+import traceback
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from multiprocessing import Pipe
+from threading import Thread
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from gunicorn.app.base import BaseApplication
+
+from app.settings import Settings
+from sangdam.errors import InvalidInput, SangdamError
+
+SPARE_THREADS = 32  # beyond the lanes: for refusals, health checks, pages and transcripts
+STALL_SECONDS = 60  # how long a caller may neither send nor take a byte
+
+
+class Server(BaseApplication):
+    def __init__(self, load: Callable[[], WSGIApplication], settings: Settings, host: str, port: int) -> None:
+        self._load = load
+        self._settings = settings
+        listener = _listen(host, port)
+        self._welcome = _welcome(listener, settings)
+        self._listener = listener.detach()
+        # Each worker reports once: None when it is ready, or else why it could not start.
+        self._reports, self._report = Pipe(duplex=False)
+        self._failure: str | None = None
+        self._ready = False
+        super().__init__()
+
+    def load_config(self) -> None:
+        lanes = ["chat", "triage", *entry_points(group="sangdam.skills").names]
+        # Past its threads, gunicorn queues requests where no lane can refuse them.
+        threads = sum(map(self._settings.lane_width, lanes)) + SPARE_THREADS
+        for name, value in {
+            "bind": f"fd://{self._listener}",
+            "worker_class": "gthread",
+            "threads": threads,
+            "worker_connections": threads + 1000,
+            "keepalive": 75,  # longer than proxies keep an idle connection
+            "timeout": 0,  # loading a model can hold the interpreter for longer than any heartbeat
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "pre_request": lambda _, request: request.unreader.sock.settimeout(STALL_SECONDS),
+            "worker_int": lambda _: os._exit(0),  # Ctrl-C waits for no model
+            "worker_exit": self._abandon_loading,
+            "child_exit": self._stop_unless_it_started,
+            "on_exit": self._raise_failure,
+        }.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        from app.web.starting import Starting
+
+        starting = Starting()
+        Thread(target=self._start, args=[starting.become], name="loading", daemon=True).start()
+        return starting
+
+    def _start(self, serve: Callable[[WSGIApplication], None]) -> None:
+        try:
+            serve(self._load())
+        except Exception as error:
+            if not isinstance(error, SangdamError | OSError):
+                traceback.print_exc()
+            self._report.send(str(error) or type(error).__name__)
+            os._exit(0)  # any other status would add gunicorn's complaints to ours
+        self._ready = True
+        self._report.send(None)
+        print(self._welcome, flush=True)
+
+    def _abandon_loading(self, _: Any, worker: Any) -> None:
+        """A worker that is told to stop does not wait for its downloads."""
+        if worker.pid == os.getpid() and worker.booted and not self._ready:
+            os._exit(0)
+
+    def _stop_unless_it_started(self, arbiter: Any, _: Any) -> None:
+        """A worker that died later is replaced. One that could not start would only fail again."""
+        unreported = "The server stopped while it was loading its models, perhaps for lack of memory."
+        failure = self._reports.recv() if self._reports.poll() else unreported
+        if failure and arbiter.LISTENERS:  # without listeners it is stopping already
+            self._failure = failure
+            raise StopIteration  # how gunicorn's own handlers end its loop
+
+    def _raise_failure(self, _: Any) -> None:
+        if self._failure:
+            raise SangdamError(self._failure)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise InvalidInput(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port."
+        ) from error
+
+
+def _welcome(listener: socket.socket, settings: Settings) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    header = shlex.quote(f"Authorization: Bearer {settings.ensure_api_key()}")
+    if not sys.stdout.isatty():  # a log is no place for the key
+        key = "$SANGDAM_API_KEY" if settings.api_key else f"$(cat {shlex.quote(str(settings.key_file))})"
+        header = f'"Authorization: Bearer {key}"'
+    return "\n".join(
+        [
+            f"Sangdam is ready at {address}",
+            f"The API is described at {address}/docs",
+            f"Its key is in {'SANGDAM_API_KEY' if settings.api_key else settings.key_file}. Try it:",
+            f"""  curl {address}/v1/intent -H {header} -d '{{"text": "Where is my order?"}}'""",
+        ]
+    )

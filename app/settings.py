@@ -1,0 +1,62 @@
+"""Settings of the service, read from `SANGDAM_*` variables."""
+
+import os
+import secrets
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from pydantic import Field, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+MIB = 1024 * 1024
+_LANES = {"chat": 32, "triage": 64}
+_SKILL_LANE = 16
+
+
+def _default_home() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "sangdam"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SANGDAM_", env_nested_delimiter="_", env_nested_max_split=1, env_ignore_empty=True
+    )
+
+    home: Path = Field(default_factory=_default_home)
+    database_url: SecretStr | None = None
+    api_key: SecretStr | None = None
+
+    max_json_bytes: PositiveInt = 2 * MIB
+    max_json_depth: PositiveInt = 64
+    max_texts: PositiveInt = 256
+    max_message_characters: PositiveInt = 150_000
+    max_upload_bytes: PositiveInt = 40 * MIB
+    visitor_requests_per_minute: PositiveInt = 120
+    lane: dict[str, PositiveInt] = {}  # `chat`, `triage` or a skill's name, to its requests in flight
+
+    @field_validator("home")
+    @classmethod
+    def _is_absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    def lane_width(self, name: str) -> int:
+        return self.lane.get(name) or _LANES.get(name, _SKILL_LANE)
+
+    def in_home(self, name: str) -> Path:
+        """Makes the home folder if need be, closed to other users as it holds customers' messages."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.home / name
+
+    @property
+    def key_file(self) -> Path:
+        return self.in_home("api_key")
+
+    def ensure_api_key(self) -> str:
+        """The setting, else the key in the home folder, which the first start makes."""
+        if self.api_key:
+            return self.api_key.get_secret_value().strip()
+        if not (self.key_file.exists() and self.key_file.read_text().strip()):
+            with NamedTemporaryFile("w", dir=self.home, delete=False) as file:  # its mode is 600
+                print(secrets.token_urlsafe(32), file=file)
+            Path(file.name).replace(self.key_file)
+        return self.key_file.read_text().strip()

@@ -1,0 +1,1 @@
+"""What outlives a restart: conversations, their messages and attachments."""

@@ -1,0 +1,168 @@
+"""Stored conversations. Each method is one transaction, so no connection is held while a model runs."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from app.conversation.outcome import Outcome, Route
+from app.errors import NotFound
+from app.storage.database import Database
+from app.storage.tables import AttachmentRow, ConversationRow, MessageRow, State, now
+from sangdam.skill import Attachment, Reply, Utterance
+
+HISTORY = 20  # the earlier messages that the bot is shown
+
+
+@dataclass(frozen=True)
+class Credentials:
+    conversation_id: str
+    token: str
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A customer's message and what came of it so far."""
+
+    number: int
+    text: str
+    pending: bool
+    state: State
+    route: Route | None = None
+    replies: Sequence[Reply] = ()
+
+
+class Conversations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def receive(
+        self,
+        credentials: Credentials,
+        text: str,
+        attachment: Attachment | None = None,
+        message_id: str | None = None,
+    ) -> Exchange:
+        """Store a customer's message, and its conversation if that is new. A repeat finds the original."""
+        id_hash = _hash(message_id) if message_id else None
+        with self._database.writing() as session:
+            conversation = _lock(session, credentials.conversation_id) or _open(session, credentials)
+            same_id = _messages(conversation.id).where(MessageRow.id_hash == id_hash)
+            if id_hash and (original := session.scalar(same_id)):
+                return _exchange(session, conversation, original)
+            data: dict[str, Any] = {"route": None}
+            if attachment:
+                data["attachment"] = {"name": attachment.name, "media_type": attachment.media_type}
+            message = MessageRow(
+                role="customer", text=text, data=data, id_hash=id_hash, pending=conversation.state == "bot"
+            )
+            _append(session, conversation, message)
+            if attachment:
+                session.flush()
+                ids = {"conversation_id": conversation.id, "number": message.number}
+                session.add(AttachmentRow(**ids, **vars(attachment)))
+            return Exchange(message.number, text, message.pending, conversation.state)
+
+    def recall(self, conversation_id: str, before: int) -> tuple[dict[str, Any], list[Utterance]]:
+        """The bot's memory, and the messages that led up to a number."""
+        earlier = _messages(conversation_id).where(MessageRow.number < before)
+        with self._database.reading() as session:
+            latest = session.scalars(earlier.order_by(MessageRow.number.desc()).limit(HISTORY)).all()
+            memory = _found(session.get(ConversationRow, conversation_id)).memory
+        return memory, [Utterance(message.role, message.text) for message in reversed(latest)]
+
+    def answer(self, conversation_id: str, number: int, outcome: Outcome) -> Exchange:
+        """Store the bot's replies, unless the conversation left the bot while it was thinking."""
+        route = outcome.route
+        with self._database.writing() as session:
+            conversation = _found(_lock(session, conversation_id))
+            message = session.get_one(MessageRow, (conversation_id, number))
+            if message.pending and conversation.state == "bot":
+                message.data = message.data | {"route": route.model_dump(mode="json")}
+                conversation.memory = outcome.memory
+                for reply in outcome.replies:
+                    row = MessageRow(role="bot", answers=number, **reply.model_dump(mode="json"))
+                    _append(session, conversation, row)
+                if route.action == "handoff":
+                    conversation.state, conversation.handed_off_at = "waiting", now()
+                    conversation.team, conversation.priority = route.team, route.priority
+                    conversation.reason = route.reason
+            message.pending = False
+            return _exchange(session, conversation, message)
+
+    def check(self, credentials: Credentials) -> None:
+        """A wrong token is told nothing, not even that the conversation exists."""
+        with self._database.reading() as session:
+            conversation = session.get(ConversationRow, credentials.conversation_id)
+        matches = conversation and hmac.compare_digest(conversation.token_hash, _hash(credentials.token))
+        _found(conversation if matches else None)
+
+    def transcript(self, conversation_id: str, after: int = 0) -> tuple[State, Sequence[MessageRow]]:
+        later = _messages(conversation_id).where(MessageRow.number > after).order_by(MessageRow.number)
+        with self._database.reading() as session:
+            state = _found(session.get(ConversationRow, conversation_id)).state
+            return state, session.scalars(later).all()
+
+    def attachment(self, conversation_id: str, number: int) -> Attachment:
+        with self._database.reading() as session:
+            if row := session.get(AttachmentRow, (conversation_id, number)):
+                return Attachment(row.name, row.media_type, row.content)
+        raise NotFound("That message has no attachment.")
+
+    def ping(self) -> None:
+        with self._database.reading() as session:
+            session.execute(select(ConversationRow.id).limit(1))
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _found(conversation: ConversationRow | None) -> ConversationRow:
+    if conversation is None:
+        raise NotFound("No conversation has that id and token. Leave both out to start a new one.")
+    return conversation
+
+
+def _lock(session: Session, conversation_id: str) -> ConversationRow | None:
+    return session.get(ConversationRow, conversation_id, with_for_update=True)
+
+
+def _open(session: Session, credentials: Credentials) -> ConversationRow:
+    conversation = ConversationRow(
+        id=credentials.conversation_id,
+        token_hash=_hash(credentials.token),
+        state="bot",
+        memory={},
+        last_number=0,
+    )
+    session.add(conversation)
+    session.flush()
+    return conversation
+
+
+def _messages(conversation_id: str) -> Select[MessageRow]:
+    return select(MessageRow).where(MessageRow.conversation_id == conversation_id)
+
+
+def _append(session: Session, conversation: ConversationRow, message: MessageRow) -> None:
+    conversation.last_number += 1
+    message.conversation_id, message.number = conversation.id, conversation.last_number
+    session.add(message)
+
+
+def _exchange(session: Session, conversation: ConversationRow, message: MessageRow) -> Exchange:
+    later = _messages(conversation.id).where(MessageRow.number > message.number).order_by(MessageRow.number)
+    replies = session.scalars(later.where(MessageRow.answers == message.number))
+    return Exchange(
+        message.number,
+        message.text,
+        message.pending and conversation.state == "bot",
+        conversation.state,
+        message.data["route"] and Route.model_validate(message.data["route"]),
+        [Reply(text=reply.text, data=reply.data) for reply in replies],
+    )

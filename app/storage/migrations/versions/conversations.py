@@ -1,0 +1,56 @@
+"""Conversations, their messages and attachments."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "conversations",
+        sa.Column("id", sa.String(32)),
+        sa.Column("token_hash", sa.String(64), nullable=False),
+        sa.Column("state", sa.String(16), nullable=False),
+        sa.Column("memory", sa.JSON, nullable=False),
+        sa.Column("last_number", sa.Integer, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("team", sa.Text),
+        sa.Column("priority", sa.String(16)),
+        sa.Column("reason", sa.String(32)),
+        sa.Column("handed_off_at", sa.DateTime(timezone=True)),
+        sa.PrimaryKeyConstraint("id", name="pk_conversations_id"),
+    )
+    op.create_table(
+        "messages",
+        sa.Column("conversation_id", sa.String(32)),
+        sa.Column("number", sa.Integer),
+        sa.Column("role", sa.String(16), nullable=False),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("data", sa.JSON, nullable=False),
+        sa.Column("id_hash", sa.String(64)),
+        sa.Column("pending", sa.Boolean, nullable=False),
+        sa.Column("answers", sa.Integer),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id", "number", name="pk_messages_conversation_id_number"),
+        sa.UniqueConstraint("conversation_id", "id_hash", name="uq_messages_conversation_id_id_hash"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name="fk_messages_conversation_id", ondelete="CASCADE"
+        ),
+    )
+    op.create_table(
+        "attachments",
+        sa.Column("conversation_id", sa.String(32)),
+        sa.Column("number", sa.Integer),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("media_type", sa.Text, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id", "number", name="pk_attachments_conversation_id_number"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id", "number"],
+            ["messages.conversation_id", "messages.number"],
+            name="fk_attachments_conversation_id_number",
+            ondelete="CASCADE",
+        ),
+    )

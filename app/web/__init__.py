@@ -1,0 +1,1 @@
+"""HTTP: one blueprint a job, assembled by `factory.create_app`."""

@@ -1,0 +1,68 @@
+"""Read a stored conversation and its attachments."""
+
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, Response, request, send_file, url_for
+from pydantic import BaseModel, Field
+
+from app.conversation.turn_intake import PHOTO
+from app.storage.conversations import Conversations
+from app.storage.tables import MessageRow, Role, State
+from app.web.access import allow
+from app.web.bodies import validated
+from app.web.openapi import documented
+from app.web.responses import json_response
+
+LAST_NUMBER = 2**31 - 1  # what the database's integers hold
+
+
+class Cursor(BaseModel):
+    after: int = Field(0, ge=0, le=LAST_NUMBER, description="Only the messages after this number.")
+
+
+class StoredMessage(BaseModel):
+    number: int
+    role: Role
+    text: str
+    data: dict[str, Any] = Field(description="For a customer's message, its `route` and any `attachment`.")
+
+
+class Transcript(BaseModel):
+    state: State
+    messages: list[StoredMessage]
+
+
+def conversations_blueprint(conversations: Conversations) -> Blueprint:
+    blueprint = Blueprint("conversations", __name__, url_prefix="/v1/conversations/<conversation_id>")
+
+    @blueprint.get("")
+    @allow("customer")
+    @documented("Read a conversation", query=Cursor, response=Transcript)
+    def transcript(conversation_id: str) -> Response:
+        state, messages = conversations.transcript(
+            conversation_id, validated(Cursor, dict(request.args)).after
+        )
+        return json_response(Transcript(state=state, messages=[_shown(message) for message in messages]))
+
+    @blueprint.get(f"/attachments/<int(max={LAST_NUMBER}):number>")
+    @allow("customer")
+    @documented("Download the file that came with a message")
+    def attachment(conversation_id: str, number: int) -> Response:
+        file = conversations.attachment(conversation_id, number)
+        # HTML or SVG from a customer must never run as a page of ours.
+        media_type = PHOTO if file.media_type == PHOTO else "application/octet-stream"
+        response = send_file(BytesIO(file.content), media_type, as_attachment=True, download_name=file.name)
+        response.headers["Cache-Control"] = "no-store"
+        response.headers["Content-Security-Policy"] = "default-src 'none'; sandbox"
+        return response
+
+    return blueprint
+
+
+def _shown(message: MessageRow) -> StoredMessage:
+    data = message.data
+    if message.role == "customer" and "attachment" in data:
+        url = url_for(".attachment", conversation_id=message.conversation_id, number=message.number)
+        data = data | {"attachment": data["attachment"] | {"url": url}}
+    return StoredMessage(number=message.number, role=message.role, text=message.text, data=data)

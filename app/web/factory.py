@@ -1,0 +1,71 @@
+"""Assemble the Flask application from its collaborators."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flask import Flask, Response
+
+from app.conversation.turn import Turns
+from app.settings import Settings
+from app.storage.conversations import Conversations
+from app.web.access import Guard, access_rules, allow
+from app.web.chat import chat_blueprint
+from app.web.conversations import conversations_blueprint
+from app.web.docs import docs_blueprint
+from app.web.errors import error_response
+from app.web.lanes import Lane
+from app.web.metrics import Metrics
+from app.web.models import models_blueprint
+from app.web.operations import operations_blueprint
+from app.web.pages import pages_blueprint
+from sangdam.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from app.conversation.responder import Responder
+
+_PAGE_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def create_app(responder: Responder, conversations: Conversations, settings: Settings) -> Flask:
+    lanes = _lanes(["chat", "triage", *responder.skills], settings)
+    metrics = Metrics(lanes.values())
+    app = Flask("app")
+    for blueprint in (
+        pages_blueprint(responder.definition),
+        chat_blueprint(Turns(responder, conversations, settings), lanes["chat"], metrics, settings),
+        conversations_blueprint(conversations),
+        models_blueprint(responder, lanes, settings),
+        operations_blueprint(conversations, metrics),
+        docs_blueprint(settings),
+    ):
+        app.register_blueprint(blueprint)
+    for path in ("/", "/static/file"):
+        allow("public")(app.view_functions[app.url_map.bind("").match(path)[0]])
+    metrics.time_requests(app)
+    app.before_request(Guard(access_rules(app), conversations, settings).check)
+    app.after_request(_harden)
+    app.register_error_handler(Exception, error_response)
+    return app
+
+
+def _lanes(names: list[str], settings: Settings) -> dict[str, Lane]:
+    if unknown := sorted(settings.lane.keys() - names):
+        raise InvalidInput(
+            f"SANGDAM_LANE_{unknown[0].upper()} names no lane. Choose from {', '.join(names)}."
+        )
+    return {name: Lane(name, settings.lane_width(name)) for name in names}
+
+
+def _harden(response: Response) -> Response:
+    headers = response.headers
+    headers.add("X-Content-Type-Options", "nosniff")
+    if headers.get("Content-Type") == "application/json":
+        headers.add("Cache-Control", "no-store")
+    else:
+        headers.setdefault("Content-Security-Policy", _PAGE_POLICY)
+        headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -1,0 +1,67 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import exc, text
+
+from app.settings import Settings
+from app.storage.conversations import Credentials
+from app.storage.database import Database
+from app.storage.tables import MessageRow, Row
+from sangdam.errors import SangdamError
+
+
+def test_migrations_build_the_schema_that_the_models_describe(database):
+    with database.reading() as session:
+        assert compare_metadata(MigrationContext.configure(session.connection()), Row.metadata) == []
+
+
+def test_the_home_folder_is_closed_to_other_users(database, home):
+    assert (home / "sangdam.db").exists()
+    assert home.stat().st_mode & 0o077 == 0
+
+
+def test_a_home_folder_may_have_any_name(home):
+    folder = home / "상담 100% ?x=1"
+    Database(Settings(home=folder)).close()
+    assert (folder / "sangdam.db").exists()
+
+
+def test_a_commit_waits_for_the_disk(database):
+    with database.writing() as session:
+        assert session.scalar(text("PRAGMA synchronous")) == 2
+
+
+def test_a_message_needs_its_conversation_and_the_error_does_not_quote_it(database):
+    with pytest.raises(exc.IntegrityError) as raised, database.writing() as session:
+        session.add(MessageRow(conversation_id="none", number=1, role="customer", text="my secret", data={}))
+    assert "my secret" not in str(raised.value)
+
+
+def test_many_writers_number_their_messages_without_a_gap(conversations):
+    with ThreadPoolExecutor(8) as pool:
+        received = pool.map(lambda index: conversations.receive(Credentials("a", "t"), str(index)), range(40))
+        assert sorted(exchange.number for exchange in received) == list(range(1, 41))
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("shop.db", "is not valid"),
+        ("sqlite://", "is not valid"),
+        ("sqlite:///{home}/missing/shop.db", "cannot be opened"),
+    ],
+)
+def test_a_database_that_cannot_serve_is_refused_with_the_cause(home, url, cause):
+    with pytest.raises(SangdamError, match=cause):
+        Database(Settings(database_url=url.format(home=home)))
+
+
+def test_a_database_from_a_newer_version_is_left_alone(database, home):
+    with sqlite3.connect(home / "sangdam.db") as connection:
+        connection.execute("UPDATE alembic_version SET version_num = 'later'")
+    connection.close()
+    with pytest.raises(SangdamError, match="newer"):
+        Database(Settings())
