@@ -15,8 +15,7 @@ from sangdam.errors import InvalidInput
 
 Cell = Any  # text, a number, a date, None, or whatever JSON can nest
 
-# What Excel saves in for our users. Among all encodings, a short Korean file passes for Chinese or Japanese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp949", "cp1252", "gb18030"]
+_HANGUL_IN_CP949 = re.compile(rb"[\xa4\xb0-\xc8][\xa1-\xfe]")
 _BLANKS = {"-", "--", "N/A", "n/a", "NULL", "NaN", "#N/A", "#NAME?", "#REF!", "#VALUE!"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 # Tags by name, so that <kim@shop.example> and "size <M>" stay text.
@@ -26,9 +25,10 @@ _WITH_LINKS = ParserConfig(display_links=True)
 
 
 def decoded(path: Path) -> str:
-    match = from_bytes(
-        path.read_bytes(), steps=40, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+    data = path.read_bytes()
+    # Statistics cannot choose a code page from a few words: 배송 passes for Chinese, and I’m for Korean.
+    encodings = ["utf_8", "utf_16", "utf_16_le", "cp949" if _HANGUL_IN_CP949.search(data) else "cp1252"]
+    match = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
     if match is None:
         raise InvalidInput(f"{path.name} is not text in an encoding that Sangdam reads. Save it as UTF-8.")
     return str(match)

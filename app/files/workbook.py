@@ -21,18 +21,22 @@ from sangdam.errors import InvalidInput
 def read_workbook(path: Path, named: Sequence[str], *, hidden: bool) -> list[Table]:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            unseen = [each.name for each in sheets if not hidden and each.visible != SheetVisibleEnum.Visible]
             grids = {
-                sheet.name: _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
-                for sheet in workbook.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-                and (hidden or sheet.visible == SheetVisibleEnum.Visible)
+                each.name: _grid(workbook.get_sheet_by_name(each.name, load_merged_cells=True))
+                for each in sheets
+                if each.name not in unseen
             }
     except CalamineError as error:
         raise InvalidInput(
             f"{path.name} cannot be read as a workbook ({error}). "
             "Open it in Excel and save it as .xlsx without a password."
         ) from None
-    return [replace(from_grid(path, grid, named), sheet=name) for name, grid in grids.items()]
+    tables = [replace(from_grid(path, grid, named), sheet=name) for name, grid in grids.items()]
+    for table in tables if unseen else ():
+        table.notes.append(f"Hidden sheets were not read: {', '.join(unseen)}.")
+    return tables
 
 
 def _grid(sheet: CalamineSheet) -> Grid:

@@ -47,8 +47,8 @@ def read_rasa(paths: Sequence[Path]) -> Dataset:
         ]
     else:
         dataset.taken.append("No responses were found. For the answers, give the folder that has domain.yml.")
-    if count := sum(not item.intent for item in project.nlu):
-        dataset.taken.append(f"Entity annotations and {count} synonyms, regexes or lookups were not taken.")
+    if not all(item.intent for item in project.nlu):
+        dataset.taken.append("Entity annotations, synonyms, regexes and lookup tables were not taken.")
     return dataset
 
 
@@ -108,7 +108,7 @@ def _intent(name: str, choices: set[Actions], project: Document) -> tuple[Intent
         if not general:
             return Intent(), "a response is missing, has no text or is conditional", response
         if not (usable := [each for each in general if not placeholder(each.text)]):
-            return Intent(), "a response has a slot that nothing fills", f"{placeholder(general[0].text)}"
+            return Intent(), "a response has a slot that nothing fills", response
         said.append(usable[0])
     rest = actions[len(responses) :]
     answer = by_language(["\n\n".join(map(_wording, said))] if said else [])

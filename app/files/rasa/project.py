@@ -93,7 +93,7 @@ def _load(path: Path) -> Document:
         # The base loader reads every value as text, so an intent named `no` or `007` keeps its name.
         return Document.model_validate(YAML(typ="base").load(text) or {})
     except (YAMLError, RecursionError) as error:
-        raise InvalidInput(f"{path} is not valid YAML: {error}") from None
+        raise InvalidInput(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the top"
