@@ -14,7 +14,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_POLITE = r"(?:(?:hi|hey|ok|now|please|pls|(?:can|could|would) you|i(?:'d like| want| need) you to)[,!]? +)*"
+_POLITE = r"(?:(?:hi|hey|ok|now|please|pls|(?:can|could|would) you|i(?:'d like| want) you to)[,!]? +)*"
 _WRITE = rf"{_POLITE}(?:write|compose|generate|draft|make up|come up with|create|tell|give)\b(?: me\b| us\b)?"
 _GENRE = "poem|haiku|limerick|sonnet|story|tale|essay|song|lyrics|slogan|toast|speech|paragraph"
 _PIECE = r"(?:(?:this|that|the following|the|my)\b ?)?(?:(?:text|sentence|story|paragraph|poem|phrase)\b)?"
@@ -27,7 +27,8 @@ _COMMAND = _pattern(
     rf"\s*(?:{_WRITE}|{_POLITE}(?:explain|describe|list|summari[sz]e|rewrite|suggest|answer|define)\b)"
 )
 _CONTINUE = _pattern(
-    rf"(?:{_POLITE}(?:continue(?: writing)?|(?:auto)?complete|finish|keep writing)\b(?: from(?: here)?)? ?{_PIECE}"
+    rf"(?:{_POLITE}(?:continue(?: writing)?|(?:auto)?complete|finish|keep writing)\b"
+    rf"(?: from(?: here)?)? ?{_PIECE}"
     rf"|{_KO_PIECE}{_KO_CONTINUE}){_END}"
 )
 # Without a colon, "complete my order" must not pass for a text to complete.

@@ -142,7 +142,7 @@ def _check_language(prompt: str, instructs: bool, model: ModelSpec) -> None:
         )
         raise UnsupportedLanguage(
             f"The model, {model.source}, cannot read or write {spoken_name(unknown, 'en')}. "
-            f"Please ask in {english}.",
+            f"It knows only {english}.",
             korean=f"생성 모델({model.source})은 {spoken_name(unknown, 'ko')}를 읽거나 쓰지 못합니다. "
             f"{korean}로 요청해 주세요.",
         )

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 LONGEST_WORD = 40
 
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[\w/=#]"
-_TOKEN = re.compile(rf"{_ADDRESS}|[#@+$€£]?\w+(?:[-./:,+@%?=&*]+\w+)*|\S", re.IGNORECASE)
+_TIME = r"\d\d?(?::\d\d)? ?[ap]\.?m\b"
+_TOKEN = re.compile(rf"{_ADDRESS}|{_TIME}|[#@+$€£]?\w+(?:[-./:,+@%?=&*]+\w+)*|\S", re.IGNORECASE)
 _ADDRESS_OR_ID = re.compile(r"[\d@_]|://|\w\.[a-z]{2}")
 # The model needs to see a count to get the grammar right, so these are checked afterwards instead.
 _QUANTITY = re.compile(r"\d{1,4}(?:st|nd|rd|th|s|(?:-[a-z]{3,})+)?")

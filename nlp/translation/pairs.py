@@ -15,8 +15,11 @@ def prefix(source: str, target: str) -> str:
 
 
 def check_pair(source: str, target: str) -> None:
-    if (source, target) in PAIRS:
-        return
+    if (source, target) not in PAIRS:
+        raise refusal(source, target)
+
+
+def refusal(source: str, target: str) -> UnsupportedLanguage:
     if source == target:
         cause, korean = f"the text is already in {spoken_name(source, 'en')}", "원문이 이미 그 언어입니다"
     else:
@@ -24,7 +27,7 @@ def check_pair(source: str, target: str) -> None:
             "the translation model was not trained for it",
             "번역 모델이 배우지 않은 언어 쌍입니다",
         )
-    raise UnsupportedLanguage(
+    return UnsupportedLanguage(
         f"Cannot translate {_worded(source, target, 'en')}: {cause}. The pairs that work are {_all('en')}.",
         korean=f"{_worded(source, target, 'ko')} 번역은 할 수 없습니다. {korean}. 가능한 번역: {_all('ko')}.",
     )

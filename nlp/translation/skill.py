@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, BaseModel, Field
 
 from nlp.translation.examples import EXAMPLES
-from nlp.translation.languages import code_of, language_of, named_in
-from nlp.translation.pairs import check_pair, targets
+from nlp.translation.languages import UNKNOWN, code_of, language_of, named_in
+from nlp.translation.pairs import check_pair, refusal, targets
 from nlp.translation.phrasing import Wish, loose_wish, read_wish
 from nlp.translation.translator import Flag, Job, translate
 from sangdam.errors import InvalidInput, ModelUnavailable
@@ -94,16 +94,21 @@ class TranslateSkill(Skill[TranslateRequest, TranslateResponse]):
                 f"{decoder.source} is not a T5 model. Set SANGDAM_MODEL_TRANSLATE to one, or leave it unset.",
                 korean=f"번역 모델({decoder.source})이 T5 계열이 아니어서 사용할 수 없습니다.",
             )
-        return [
-            TranslateResponse(
-                translation=translation,
-                source=job.source,
-                target=job.target,
-                flags=flags,
-                model=decoder.source,
+        responses = []
+        for job, (translation, flags) in zip(jobs, translate(jobs, decoder), strict=True):
+            # A word or two may be the same in both languages. A copied sentence was not English.
+            if translation == job.text and sum(len(flag.text.split()) for flag in flags) > 2:
+                raise refusal(UNKNOWN, job.target)
+            responses.append(
+                TranslateResponse(
+                    translation=translation,
+                    source=job.source,
+                    target=job.target,
+                    flags=flags,
+                    model=decoder.source,
+                )
             )
-            for job, (translation, flags) in zip(jobs, translate(jobs, decoder), strict=True)
-        ]
+        return responses
 
     def word(self, request: TranslateRequest, response: TranslateResponse, language: str) -> Reply:
         if response.translation == request.text:

@@ -17,7 +17,7 @@ from sangdam.decoder import Decoder
 
 # At most 400 characters fit any context. A longer sentence is cut after a clause, else a word.
 _PART = re.compile(r"(?=\S)(?:.{1,400}$|.{100,400}[,;:](?=\s)|.{0,399}\S(?=\s)|\S+)")
-_BULLETS = " -*+•·>#|"
+_BULLET = re.compile(r"(?:[-–—*+•·>#|]+|\d\d?[.)]) +")
 _LANGUAGES = {language for pair in PAIRS for language in pair}
 
 
@@ -67,7 +67,9 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
     for sentence in sentence_spans(text):
         for part in _PART.finditer(text, *sentence):
             start, end = part.span()
-            while start < end and (_is_decoration(text[start]) or _is_bullet(text[start : start + 2])):
+            if bullet := _BULLET.match(text, start, end):
+                start = bullet.end()
+            while start < end and _is_decoration(text[start]):
                 start += 1
             while start < end and _is_decoration(text[end - 1]):
                 end -= 1
@@ -80,16 +82,12 @@ def _is_decoration(character: str) -> bool:
     )
 
 
-def _is_bullet(opening: str) -> bool:
-    return not opening.strip(_BULLETS)
-
-
 def _join(
     job: Job, sentences: list[_Sentence], outputs: dict[str | None, str | None]
 ) -> tuple[str, list[Flag]]:
     pieces, flags, done = [], [], 0
     for sentence in sentences:
-        output = outputs.get(sentence.prompt)
+        output = (outputs.get(sentence.prompt) or "").removeprefix("- ")  # a dash that the model likes to add
         if output and _is_plausible(output, sentence.masked.text, job.target):
             translation, changed = sentence.masked.restore(_capitalised(output))
             pieces += [job.text[done : sentence.start], translation]

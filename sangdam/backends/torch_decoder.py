@@ -34,11 +34,11 @@ class TorchEngine:
 
     def sample(self, prompt: list[int], max_tokens: int, temperature: float) -> Generator[int, None, None]:
         # Each step runs when the caller asks for it, so there is no producer to stop or to wait for.
-        cache = transformers.DynamicCache(config=self.model.config)
+        state: dict[str, object] = {}
         unread = prompt
         for _ in range(max_tokens):
             try:
-                token = self._next_token(unread, cache, temperature)
+                token = self._next_token(unread, state, temperature)
             except torch.OutOfMemoryError as error:
                 raise _out_of_memory() from error
             if token in self._stops:
@@ -47,9 +47,12 @@ class TorchEngine:
             unread = [token]
 
     @torch.inference_mode()
-    def _next_token(self, unread: list[int], cache: transformers.Cache, temperature: float) -> int:
+    def _next_token(self, unread: list[int], state: dict[str, object], temperature: float) -> int:
         ids = torch.tensor([unread], device=self._device)
-        logits = self.model(ids, past_key_values=cache, use_cache=True, logits_to_keep=1).logits[0, -1]
+        output = self.model(ids, use_cache=True, logits_to_keep=1, **state)
+        # The model takes its attention cache back under the name that it gives it.
+        state.update({name: value for name, value in output.items() if name != "logits"})
+        logits = output.logits[0, -1]
         if not temperature:
             return int(logits.argmax())
         best = logits.float().topk(min(TOP_K, len(logits)))

@@ -1,0 +1,104 @@
+import unicodedata
+
+import pytest
+
+from nlp.translation.skill import TranslateRequest, TranslateSkill
+from sangdam.errors import InvalidInput, UnsupportedLanguage
+from sangdam.skill import Context, Message, Utterance
+
+skill = TranslateSkill(Context(runtime=None))  # understanding a message needs no model
+
+
+@pytest.mark.parametrize(
+    ("message", "text", "target"),
+    [
+        ("Translate to German: my parcel is late", "my parcel is late", "de"),
+        ("translate my parcel is late into French", "my parcel is late", "fr"),
+        ("how do you say thank you in German?", "thank you", "de"),
+        ("Could you translate “see you soon” into Romanian, please?", "see you soon", "ro"),
+        ("translate  to  german  where is it?", "where is it?", "de"),
+        ("translate I speak in German into French", "I speak in German", "fr"),
+        ("Translate to French: I wrote it in German", "I wrote it in German", "fr"),
+        ("translate Note: fragile into German", "Note: fragile", "de"),
+        ('translate I said "hi" to him into French', 'I said "hi" to him', "fr"),
+        ("Translate to German:\nHello.\n\nBye", "Hello.\n\nBye", "de"),
+        ("It is late. Please translate that into German.", "It is late.", "de"),
+        ("what's the French word for window?", "window", "fr"),
+        ("my parcel is late 독일어로 번역해줘", "my parcel is late", "de"),
+        ("독일어로 번역: my parcel is late", "my parcel is late", "de"),
+        ("독일어로 번역해줘 my parcel is late", "my parcel is late", "de"),
+        ("'good morning'을 프랑스어로", "good morning", "fr"),
+        ("thank you는 불어로 뭐야?", "thank you", "fr"),
+        ("good night 독일어 번역 부탁해요", "good night", "de"),
+        (unicodedata.normalize("NFD", "hello를 독일어로번역해주세요"), "hello", "de"),
+    ],
+)
+def test_the_text_and_the_target_are_found(message, text, target):
+    assert skill.parse(Message(message)) == TranslateRequest(text=text, target=target)
+
+
+@pytest.mark.parametrize(
+    ("message", "instruction"),
+    [
+        ("translate I lost my card into French", "translate into French"),
+        ("Translate to German: I lost my card", "Translate to German"),
+        ("카드를 잃어버렸어요 영어로 번역해줘", "영어로 번역해줘"),
+        ("do you ship to Germany", None),
+        ("do you have a manual in German?", None),
+        ("Please write to me in German: my order is late", None),
+        ("The translation on your site is wrong: it says free delivery", None),
+        ("한국어로 상담 가능한가요", None),
+        ("설명서 번역본 있나요", None),
+    ],
+)
+def test_the_router_sees_the_instruction_without_its_text(message, instruction):
+    assert skill.instruction(message) == instruction
+
+
+@pytest.mark.parametrize("answer", ["프랑스어", "불어로 해줘", "French please", "fr"])
+def test_a_missing_target_is_asked_for(answer):
+    ask = skill.parse(Message("번역해줘: my parcel is late", "ko"))
+    assert ask.choices == ["독일어", "프랑스어", "루마니아어"]
+    request = skill.parse(Message(answer, remembered=ask.remember))
+    assert (request.text, request.target) == ("my parcel is late", "fr")
+
+
+def test_a_missing_text_is_asked_for():
+    ask = skill.parse(Message("translate this to German"))
+    request = skill.parse(Message("Note: I speak French", remembered=ask.remember))
+    assert (request.text, request.target) == ("Note: I speak French", "de")
+
+
+def test_an_answer_that_names_no_language_ends_the_questions():
+    ask = skill.parse(Message("translate: hello"))
+    with pytest.raises(InvalidInput, match="German, French, Romanian"):
+        skill.parse(Message("never mind", remembered=ask.remember))
+
+
+@pytest.mark.parametrize("message", ["translate that to French", "그거 프랑스어로 번역해줘", "now in French"])
+def test_that_means_the_previous_message(message):
+    history = [Utterance("customer", "when do you open?"), Utterance("bot", "We open at nine.")]
+    assert skill.parse(Message(message, history=history)).text == "We open at nine."
+
+
+def test_that_after_a_translation_means_its_original():
+    history = [Utterance("customer", "Translate to German: good night"), Utterance("bot", "Gute Nacht")]
+    assert skill.parse(Message("translate that to French", history=history)).text == "good night"
+
+
+@pytest.mark.parametrize(
+    ("message", "pair"),
+    [
+        ("translate into Korean", "English to Korean"),
+        ("translate hello to Swahili", "English to Swahili"),
+        ("번역해줘: 배송이 늦어요", "Korean to English"),
+    ],
+)
+def test_a_pair_without_a_model_is_refused_before_any_question(message, pair):
+    with pytest.raises(UnsupportedLanguage, match=pair):
+        skill.parse(Message(message))
+
+
+def test_a_text_past_the_limit_is_refused():
+    with pytest.raises(InvalidInput, match="at most 20,000"):
+        skill.parse(Message("Translate to German: " + "word " * 29_000))
