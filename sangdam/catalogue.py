@@ -24,6 +24,24 @@ CATALOGUE = {
             "intent", "ibm-granite/granite-embedding-107m-multilingual", "encoder", "Apache-2.0", (), 230
         ),
         ModelSpec(
+            "intent-large",
+            "ibm-granite/granite-embedding-278m-multilingual",
+            "encoder",
+            "Apache-2.0",
+            (),
+            570,
+            False,
+        ),
+        ModelSpec(
+            "intent-english",
+            "sentence-transformers/all-mpnet-base-v2",
+            "encoder",
+            "Apache-2.0",
+            ("en",),
+            440,
+            False,
+        ),
+        ModelSpec(
             "sentiment",
             "nlptown/bert-base-multilingual-uncased-sentiment",
             "text-classifier",

@@ -104,8 +104,9 @@ class Skill(ABC, Generic[Request, Response]):
         return self.run(request)
 
 
-def installed_skills(context: Context) -> list[Skill]:
-    return [entry.load()(context) for entry in entry_points(group="sangdam.skills")]
+def installed_skills(context: Context) -> dict[str, Skill]:
+    skills = [entry.load()(context) for entry in entry_points(group="sangdam.skills")]
+    return {skill.name: skill for skill in skills}
 
 
 def in_language(texts: Mapping[str, str], language: str) -> str:

@@ -3,15 +3,9 @@
 from dataclasses import dataclass, field
 
 from app.bot.definition import Detail, Intent
+from nlp.intent.example import OUT_OF_SCOPE, Example
 
-OUT_OF_SCOPE = "oos"
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str
-    intent: str
-    origin: str = ""  # where the user finds it: "tickets.xlsx row 12"
+__all__ = ["OUT_OF_SCOPE", "Dataset", "Example"]
 
 
 @dataclass

@@ -53,11 +53,15 @@ class Intent(Section):
 
 
 class Rule(Section):
-    """A match hands the conversation off, whatever the classifier says."""
+    """A match hands the conversation off, whatever the classifier says.
 
-    patterns: list[Pattern] = Field(min_length=1)
+    One named as a built-in rule adds to its patterns and replaces whatever else it sets.
+    """
+
+    patterns: list[Pattern] = []
     team: str | None = None
     priority: Priority = "high"
+    enabled: bool = True
 
 
 class Training(Section):

@@ -23,6 +23,7 @@ Reason = Literal[
     "repeated_misses",
     "intent_policy",
     "no_answer",
+    "dropped",
 ]
 
 

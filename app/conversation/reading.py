@@ -1,0 +1,110 @@
+"""Understand a message: everything that the decision needs to know about it."""
+
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from app.bot.bot import Bot
+from app.conversation import cues
+from app.conversation.parts import own_words, pairs
+from app.conversation.rules import Match, Rules
+from nlp.entities.entity import Entity
+from nlp.entities.finder import EntityFinder
+from nlp.intent.prediction import Prediction
+from nlp.language import detect
+from nlp.sentiment.analyzer import Sentiment, SentimentAnalyzer
+from sangdam.errors import ModelUnavailable
+from sangdam.runtime import Runtime
+
+SURE_OF_HALF = 0.9  # half a sentence is less like the examples that set the threshold
+DELIGHTED = 0.8  # swearing in praise is not anger
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str  # the customer's own words
+    language: str
+    prediction: Prediction
+    requests: list[str]  # the intents that it is sure of, the main one first
+    sentiment: str | None
+    entities: list[Entity]
+    rule: Match | None
+    wants_person: bool
+    furious: bool
+
+
+class Reader:
+    def __init__(self, bot: Bot, runtime: Runtime) -> None:
+        self._bot = bot
+        self._rules = Rules(bot.definition)
+        self._entities = EntityFinder(runtime, bot.definition.patterns)
+        self._sentiment = SentimentAnalyzer(runtime)
+
+    def read(self, texts: Sequence[str], language: str) -> list[Reading]:
+        """`language` is taken for a text whose own is unclear."""
+        own = [own_words(unicodedata.normalize("NFC", text)) for text in texts]
+        found = zip(own, self.classify(own), self._sentiments(own), self._find_entities(texts), strict=True)
+        readings = []
+        for text, (request, prediction), sentiment, entities in found:
+            delighted = sentiment is not None and sentiment.scores["positive"] > DELIGHTED
+            reading = Reading(
+                text=text,
+                language=detect(request, language),
+                prediction=prediction,
+                requests=self._requests(request, prediction),
+                sentiment=sentiment.label if sentiment else None,
+                entities=entities,
+                rule=self._rules.match(request),
+                wants_person=bool(cues.PERSON.search(request)),
+                furious=cues.sounds_furious(request) and not delighted,
+            )
+            readings.append(reading)
+        return readings
+
+    def classify(self, texts: Sequence[str]) -> list[tuple[str, Prediction]]:
+        """The words that make each text's request, and their intent.
+
+        Text that a skill is asked to work on is no part of the request, so it outvotes nothing and trips no rule.
+        """
+        instructions = [self._instructions(text) for text in texts]
+        wholes = [cues.without_declined_person(text) for text in texts]
+        distinct = list({*wholes, *(words for by_skill in instructions for words in by_skill.values())})
+        predicted = dict(zip(distinct, self._bot.classifier.predict(distinct), strict=True))
+        requests = [
+            next((words for skill, words in by_skill.items() if predicted[words].intent == skill), whole)
+            for by_skill, whole in zip(instructions, wholes, strict=True)
+        ]
+        return [(request, predicted[request]) for request in requests]
+
+    def _instructions(self, text: str) -> dict[str, str]:
+        return {
+            name: words for name, skill in self._bot.chat_skills.items() if (words := skill.instruction(text))
+        }
+
+    def _requests(self, text: str, whole: Prediction) -> list[str]:
+        main = [whole.intent] if whole.intent else []
+        if whole.intent in self._bot.chat_skills:
+            return main
+        for pair in pairs(text):
+            both = [self._support_intent(half) for half in self._bot.classifier.predict(pair)]
+            if both[0] and both[1] and both[0] != both[1]:
+                return [both[1], both[0]] if both[1] == whole.intent else [both[0], both[1]]
+        return main
+
+    def _support_intent(self, prediction: Prediction) -> str | None:
+        intent = self._bot.definition.intents.get(prediction.intent or "")
+        sure = intent and not intent.small_talk and prediction.confidence >= SURE_OF_HALF
+        return prediction.intent if sure else None
+
+    # A missing model disables its own skill, not the conversation.
+
+    def _sentiments(self, texts: Sequence[str]) -> Sequence[Sentiment | None]:
+        with suppress(ModelUnavailable):
+            return self._sentiment.analyze(texts)
+        return [None] * len(texts)
+
+    def _find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
+        with suppress(ModelUnavailable):
+            return self._entities.find(texts)
+        return self._entities.find_patterns(texts)

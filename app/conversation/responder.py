@@ -1,0 +1,150 @@
+"""The bot's side of a turn: understand, decide, act."""
+
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from app.bot.bot import Bot, open_bot
+from app.conversation.decision import Decision, Situation, decide, picked, queue_of
+from app.conversation.memory import Asked, Memory
+from app.conversation.outcome import Outcome, Route
+from app.conversation.reading import Reader, Reading
+from app.conversation.replies import word
+from nlp.entities.masking import mask
+from nlp.intent.prediction import Prediction
+from sangdam.errors import SangdamError
+from sangdam.runtime import Runtime
+from sangdam.skill import Ask, Message, Reply, Skill
+
+
+class Responder:
+    def __init__(self, bot: Bot, runtime: Runtime) -> None:
+        self.definition = bot.definition
+        self.skills = bot.skills
+        self.chat_skills = bot.chat_skills
+        self._classifier = bot.classifier
+        self._reader = Reader(bot, runtime)
+        self._titles = {
+            **{
+                name: intent.title or {"en": name.replace("_", " ")}
+                for name, intent in bot.definition.intents.items()
+            },
+            **{name: skill.title for name, skill in bot.chat_skills.items()},
+        }
+
+    def warm_up(self) -> None:
+        self.triage(["Where is the parcel that I ordered?"])
+
+    def intents(self, texts: Sequence[str]) -> list[Prediction]:
+        return [prediction for _, prediction in self._reader.classify(texts)]
+
+    def triage(self, texts: Sequence[str]) -> list[Route]:
+        """Each text as the first message of a conversation."""
+        readings = self._reader.read([mask(text) for text in texts], self.definition.language)
+        return [self._route(reading, decide(reading, self.definition, Situation())) for reading in readings]
+
+    def respond(self, message: Message, stored: Mapping[str, Any]) -> Generator[str, None, Outcome]:
+        """Yields a skill's text as it is made. The message is already masked."""
+        memory = self._still_valid(Memory.model_validate(stored))
+        [reading] = self._reader.read([message.text], memory.language or message.language)
+        message = replace(message, language=reading.language)
+        follow_up = replace(message, remembered=memory.asked.remembered) if memory.asked else None
+        if (
+            memory.asked
+            and follow_up
+            and self._answers(self.chat_skills[memory.asked.skill], follow_up, reading)
+        ):
+            # The text that a skill asked for says nothing of the language that the customer speaks.
+            reading = replace(reading, language=memory.language or reading.language)
+            message = replace(follow_up, language=reading.language)
+        situation = Situation(memory, self._titles, message.remembered is not None, self._skill_for(message))
+
+        decision = decide(reading, self.definition, situation)
+        route = self._route(reading, decision)
+        if decision.skill is None:
+            return Outcome(
+                route, word(decision, route, self.definition, self._titles), _dump(decision.memory)
+            )
+        if picked(reading.text, situation):
+            message = replace(message, text=memory.unclear)
+        result = yield from _run(self.chat_skills[decision.skill], message)
+        if isinstance(result, Reply):
+            return Outcome(route, [result], _dump(decision.memory))
+        asked = Asked(skill=decision.skill, remembered=dict(result.remember))
+        return Outcome(
+            route.model_copy(update={"action": "clarify", "reason": "missing_detail"}),
+            [Reply(text=result.text, data={"choices": list(result.choices)} if result.choices else {})],
+            _dump(decision.memory.model_copy(update={"asked": asked})),
+        )
+
+    def _still_valid(self, memory: Memory) -> Memory:
+        """The bot may have been edited since the last message."""
+        known = all(name in self._titles for name in [*memory.waiting, *memory.offered])
+        if known and (memory.asked is None or memory.asked.skill in self.chat_skills):
+            return memory
+        return Memory(language=memory.language, details=memory.details)
+
+    def _answers(self, skill: Skill, follow_up: Message, reading: Reading) -> bool:
+        """Whether the message moves the skill's question on, rather than changing the topic."""
+        if skill.name in reading.requests and skill.instruction(follow_up.text):
+            return False  # a whole new request
+        try:
+            step = skill.parse(follow_up)
+        except SangdamError:
+            return True
+        return not isinstance(step, Ask) or dict(step.remember) != follow_up.remembered
+
+    def _skill_for(self, message: Message) -> str | None:
+        media_type = message.attachment.media_type if message.attachment else ""
+        takers = (
+            name for name, skill in self.chat_skills.items() if media_type.startswith(tuple(skill.accepts))
+        )
+        return next(takers, None)
+
+    def _route(self, reading: Reading, decision: Decision) -> Route:
+        team, priority = queue_of(decision, reading, self.definition)
+        return Route(
+            intent=decision.intent,
+            confidence=reading.prediction.confidence,
+            threshold=self._classifier.card.threshold,
+            ranking=reading.prediction.ranking,
+            skill=decision.skill,
+            language=reading.language,
+            sentiment=reading.sentiment,
+            entities=reading.entities,
+            team=team,
+            priority=priority,
+            action=decision.action,
+            reason=decision.reason,
+            rule=reading.rule.name if reading.rule else None,
+            model=reading.prediction.model,
+        )
+
+
+def open_responder(bot_folder: Path | None, runtime: Runtime) -> Responder:
+    return Responder(open_bot(bot_folder, runtime), runtime)
+
+
+def _run(skill: Skill, message: Message) -> Generator[str, None, Reply | Ask]:
+    try:
+        request = skill.parse(message)
+        if isinstance(request, Ask):
+            return request
+        response = yield from skill.stream(request)
+    except SangdamError as error:
+        return Reply(text=error.worded(message.language), data={"skill": skill.name, "error": error.code})
+    reply = skill.word(request, response, message.language)
+    files = {name for name, value in request if isinstance(value, bytes)}
+    shown = {
+        "skill": skill.name,
+        "request": request.model_dump(mode="json", exclude=files),
+        "result": _dump(response),
+    }
+    return Reply(text=reply.text, data=shown | reply.data)
+
+
+def _dump(value: BaseModel) -> dict[str, Any]:
+    return value.model_dump(mode="json")
