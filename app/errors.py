@@ -1,4 +1,4 @@
-"""Errors that only the service raises."""
+"""Errors that only the service raises, and how a failed command is worded."""
 
 from sangdam.errors import SangdamError
 
@@ -30,3 +30,19 @@ class RateLimited(SangdamError):
 class Unavailable(SangdamError):
     code = "unavailable"
     status = 503
+
+
+def cause_of(error: Exception) -> str | None:
+    """What to tell the user, unless the fault is ours and deserves its traceback."""
+    from pydantic import ValidationError
+    from pydantic_settings import SettingsError
+
+    match error:
+        case SangdamError() | SettingsError():
+            return str(error)
+        case OSError(filename=str(name), strerror=reason):
+            return f"{name}: {reason}."
+        case ValidationError() if error.title.endswith(("Settings", "Limits")):
+            fault = error.errors()[0]
+            return f"SANGDAM_{'_'.join(map(str, fault['loc'])).upper()} is not valid. {fault['msg']}."
+    return None

@@ -17,6 +17,7 @@ from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
+from app.errors import cause_of
 from app.settings import Settings
 from sangdam.errors import InvalidInput, SangdamError
 
@@ -69,9 +70,9 @@ class Server(BaseApplication):
         try:
             serve(self._load())
         except Exception as error:
-            if not isinstance(error, SangdamError | OSError):
+            if (cause := cause_of(error)) is None:
                 traceback.print_exc()
-            self._report.send(str(error) or type(error).__name__)
+            self._report.send(cause or "The server could not start.")
             os._exit(0)  # any other status would add gunicorn's complaints to ours
         self._ready = True
         self._report.send(None)

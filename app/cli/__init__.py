@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typer import Typer
 
 from app.cli import chat, evaluate, models, serve, train, triage
-from sangdam.errors import SangdamError
+from app.errors import cause_of
 
 commands = Typer(
     help="A self-hosted support chatbot and NLP service, Korean and English first.",
@@ -37,23 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         commands(arguments, prog_name="sangdam")
     except Exception as error:
-        if (cause := _cause(error)) is None:
+        if (cause := cause_of(error)) is None:
             raise
         print(f"Error: {cause}", file=sys.stderr)
         sys.exit(1)
-
-
-def _cause(error: Exception) -> str | None:
-    """What to tell the user, unless the fault is ours and deserves its traceback."""
-    from pydantic import ValidationError
-    from pydantic_settings import SettingsError
-
-    match error:
-        case SangdamError() | SettingsError():
-            return str(error)
-        case OSError(filename=str(name), strerror=reason):
-            return f"{name}: {reason}."
-        case ValidationError() if error.title.endswith("Settings"):
-            fault = error.errors()[0]
-            return f"SANGDAM_{'_'.join(map(str, fault['loc'])).upper()} is not valid. {fault['msg']}."
-    return None

@@ -63,10 +63,15 @@ class ChatSession:
         if self._interactive:
             with suppress(ImportError):
                 import readline  # noqa: F401  (gives `input` history, and erases Hangul whole)
-        with suppress(EOFError):
+        try:
             while True:
                 if line := input("\n> " if self._interactive else "").removeprefix("\ufeff").strip():
                     yield line
+        except UnicodeDecodeError as error:
+            raise InvalidInput(f"The input is not text in {error.encoding}. Save it as that.") from None
+        except EOFError:
+            if self._interactive:
+                self._say("")  # Ctrl-D leaves the cursor after the prompt
 
     def _incoming(self, line: str) -> Incoming:
         command, _, rest = line.partition(" ")
@@ -95,15 +100,17 @@ class ChatSession:
         for reply in done.replies:
             if rest := reply.text.strip().removeprefix(streamed.strip()).strip():
                 self._say(rest, "cyan")
-        self._offer([choice for reply in done.replies for choice in reply.data.get("choices", ())])
+        choices = [choice for reply in done.replies for choice in reply.data.get("choices", ())]
+        self._offer(choices, shown=[line for reply in done.replies for line in reply.text.splitlines()])
         if done.state != "bot":
             handoff = f": team {done.route.team}, {done.route.priority} priority" if done.route else ""
             self._say(f"(Waiting for a person{handoff}. The bot is silent; /new starts again.)", "yellow")
 
-    def _offer(self, choices: Sequence[str]) -> None:
+    def _offer(self, choices: Sequence[str], shown: Sequence[str] = ()) -> None:
         self._choices = choices
         for number, choice in enumerate(choices, 1):
-            self._say(f"  {number}. {choice}")
+            if (line := f"{number}. {choice}") not in shown:
+                self._say(line)
 
     def _say(self, text: str, style: str | None = None, end: str = "\n") -> None:
         self._console.print(_CONTROL.sub("", text), style=style, end=end)

@@ -1,23 +1,18 @@
 """One turn, for every interface: mask, store, respond, store, reply."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from collections.abc import Generator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 from uuid import UUID
 
+from app.conversation.responder import Responder
 from app.conversation.turn_events import Delta, Done, Start, deltas
 from app.conversation.turn_intake import Incoming, safe_to_store
 from app.conversation.turn_order import Queues
 from app.settings import Settings
 from app.storage.conversations import Conversations, Credentials, Exchange
 from sangdam.skill import Message
-
-if TYPE_CHECKING:
-    from app.conversation.responder import Responder
 
 
 class Turns:

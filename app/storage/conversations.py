@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Select, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.conversation.outcome import Outcome, Route
@@ -140,8 +141,11 @@ def _open(session: Session, credentials: Credentials) -> ConversationRow:
         memory={},
         last_number=0,
     )
-    session.add(conversation)
-    session.flush()
+    try:
+        with session.begin_nested():
+            session.add(conversation)
+    except IntegrityError:  # another process got a copy of the same first message
+        return _found(_lock(session, credentials.conversation_id))
     return conversation
 
 

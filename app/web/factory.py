@@ -1,11 +1,8 @@
 """Assemble the Flask application from its collaborators."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from flask import Flask, Response
 
+from app.conversation.responder import Responder
 from app.conversation.turn import Turns
 from app.settings import Settings
 from app.storage.conversations import Conversations
@@ -20,9 +17,6 @@ from app.web.models import models_blueprint
 from app.web.operations import operations_blueprint
 from app.web.pages import pages_blueprint
 from sangdam.errors import InvalidInput
-
-if TYPE_CHECKING:
-    from app.conversation.responder import Responder
 
 _PAGE_POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; "

@@ -1,15 +1,14 @@
 """The stateless endpoints: intent, triage, and one for each installed skill."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Blueprint, Response
 from pydantic import BaseModel
 
 from app.conversation.outcome import Route
+from app.conversation.responder import Responder
 from app.conversation.turn_events import deltas
 from app.conversation.turn_intake import check_length
 from app.settings import Settings
@@ -21,9 +20,6 @@ from app.web.responses import event_stream, json_response
 from nlp.intent.prediction import Prediction
 from sangdam.errors import InvalidInput
 from sangdam.skill import Skill, in_language
-
-if TYPE_CHECKING:
-    from app.conversation.responder import Responder
 
 
 class TextRequest(BaseModel):

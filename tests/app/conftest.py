@@ -110,7 +110,7 @@ class FakeResponder:
             counted = yield from self.skills["count"].stream(CountRequest(to=message.text.split()[2]))
             reply = Reply(text=counted.text)
         if message.text == "which":
-            reply = Reply(text="Did you mean:", data={"choices": ["Refund", "Exchange"]})
+            reply = Reply(text="Did you mean:\n1. Refund", data={"choices": ["Refund", "Exchange"]})
         if "crash" in message.text:
             raise KeyError(message.text)
         return Outcome(self._route(message.text), [reply], {"turn": turn})

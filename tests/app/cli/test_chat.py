@@ -12,7 +12,7 @@ def test_a_streamed_reply_is_shown_once(command):
 
 def test_a_number_picks_a_choice_only_while_it_is_offered(command):
     result = command("chat", typed="which\n2\n2\n")
-    assert result.out.splitlines() == ["Did you mean:", "  1. Refund", "  2. Exchange", "2: Exchange", "3: 2"]
+    assert result.out.splitlines() == ["Did you mean:", "1. Refund", "2. Exchange", "2: Exchange", "3: 2"]
 
 
 def test_text_is_neither_markup_nor_a_terminal_command(command):
