@@ -101,6 +101,15 @@ def test_why_this_route_words_the_decision(chat, bot):
     expect(chat.button("Why this route?")).to_be_focused()
 
 
+def test_why_this_route_lists_no_topic_when_none_came_close(chat, bot):
+    bot.will_say("A teapot.", reason="skill", skill="image", ranking=[{"intent": "goodbye", "confidence": 0}])
+    chat.say("?")
+    chat.button("Why this route?").click()
+
+    expect(chat.page.get_by_role("dialog")).to_contain_text("Photo recognition")
+    expect(chat.page.get_by_role("dialog")).not_to_contain_text("Closest topics")
+
+
 def test_markup_from_anyone_stays_text(chat, bot):
     result = {"labels": [{"label": MARKUP, "score": 1}]}
     data = {"choices": [MARKUP], "skill": "image", "result": result}

@@ -163,6 +163,6 @@ export class Conversation {
   }
 }
 
-function announceReply(role, { text, data }) {
-  announce(`${words.speakers[role]}: ${text}${data.generated ? ` (${words.generated})` : ""}`);
+function announceReply(role, { text }) {
+  announce(`${words.speakers[role]}: ${text}`);
 }

@@ -5,6 +5,7 @@ import { bot } from "./bot.js";
 import { button, byId, element, icon } from "./dom.js";
 import { inLanguage, language, nameOf, phrase, words } from "./language.js";
 
+const LEAST_SHOWN = 0.005; // anything less would read "0%"
 const dialog = byId("route");
 
 // Its children fill the dialog, so a click on the dialog itself is a click on the backdrop.
@@ -25,12 +26,14 @@ export function whyButton(route) {
 
 function explain(route) {
   const reason = element("p", { className: "reason" }, nameOf(route.reason, words.reasons));
-  byId("route-body").replaceChildren(reason, ...(route.ranking.length ? [ranking(route)] : []), facts(route));
+  byId("route-body").replaceChildren(reason, ranking(route) ?? "", facts(route));
   dialog.showModal();
 }
 
 function ranking(route) {
-  const rows = route.ranking.map(({ intent, confidence }) => ({
+  const contenders = route.ranking.filter(({ confidence }) => confidence >= LEAST_SHOWN);
+  if (!contenders.length) return null;
+  const rows = contenders.map(({ intent, confidence }) => ({
     label: () => inLanguage(bot.titles[intent]) ?? nameOf(intent, words.skills),
     score: confidence,
     chosen: intent === route.intent,

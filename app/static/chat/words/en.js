@@ -15,7 +15,7 @@ export default {
   drop: "Drop a file to attach it",
   close: "Close",
   typing: "Writing a reply",
-  generated: "Written by AI. It may be wrong.",
+  generated: "Written by AI",
   passedOn: (team, priority) => `Team: ${team} · Priority: ${priority}`,
   speakers: { customer: "You", bot: "Assistant", agent: "Support agent" },
 
@@ -48,7 +48,7 @@ export default {
   why: "Why this route?",
   reasons: {
     approved_answer: "The topic was clear, so the shop's approved answer was given.",
-    skill: "This asked for one of the assistant's skills, so that skill took it.",
+    skill: "This was a job for one of the assistant's skills.",
     missing_detail: "The topic was clear, but a detail was missing, so the assistant asked for it.",
     narrow_lead: "No topic was clearly ahead, so the assistant offered choices instead of guessing.",
     not_understood: "No topic matched well enough, so the assistant asked again instead of guessing.",
@@ -58,6 +58,7 @@ export default {
     repeated_misses: "The assistant failed to understand more than once, so a person takes over.",
     intent_policy: "The shop has a person handle this topic.",
     no_answer: "The topic was clear, but it has no approved answer, so a person takes over.",
+    dropped: "You said never mind, so the assistant dropped its question.",
   },
   ranking: "Closest topics",
   threshold: (share) => `The line marks ${share}. Below it, the assistant is not sure.`,

@@ -15,7 +15,7 @@ export default {
   drop: "여기에 파일을 놓으면 첨부돼요",
   close: "닫기",
   typing: "답변 작성 중",
-  generated: "AI가 쓴 글이라 틀릴 수 있어요.",
+  generated: "AI가 쓴 글",
   passedOn: (team, priority) => `담당 팀: ${team} · 우선순위: ${priority}`,
   speakers: { customer: "나", bot: "상담 봇", agent: "상담원" },
 
@@ -58,6 +58,7 @@ export default {
     repeated_misses: "상담 봇이 거듭 이해하지 못해 상담원에게 넘겼어요.",
     intent_policy: "이 주제는 상담원이 직접 처리하도록 정해져 있어요.",
     no_answer: "문의 주제는 분명하지만 승인된 답변이 없어 상담원에게 넘겼어요.",
+    dropped: "괜찮다고 하셔서 더 여쭙지 않았어요.",
   },
   ranking: "가장 가까운 주제",
   threshold: (share) => `세로선은 상담 봇이 확신하는 최소 기준인 ${share}를 나타내요.`,
