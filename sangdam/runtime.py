@@ -12,6 +12,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 from sangdam import hub
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 Model = TypeVar("Model")
+State = Literal["missing", "downloaded", "ready"]
 
 
 class Runtime:
@@ -35,9 +37,11 @@ class Runtime:
         self.settings = settings or RuntimeSettings()
         self.device = choose_device(self.settings.device)
         self._cores = ThreadPoolExecutor(self.settings.threads, "inference")
+        # Beside an encoder's threads, numpy's would only spin. Training lifts this while it factorises.
+        threadpool_limits(1, "blas")
         self._loaded: dict[ModelSpec, Any] = {}
         self._loading: dict[ModelSpec, Lock] = {}
-        self._failed: dict[tuple[ModelSpec, bool | None], str] = {}
+        self._failed: dict[tuple[ModelSpec, State], str] = {}
         for name in self.settings.model:
             self.spec(name)  # a misspelt setting is an error, not a silent default
 
@@ -51,9 +55,11 @@ class Runtime:
             return spec
         return replace(spec, source=source, licence="see its card", languages=(), megabytes=0)
 
-    def state(self, name: str) -> Literal["missing", "downloaded", "ready"]:
+    def state(self, name: str) -> State:
         spec = self.spec(name)
-        folder = hub.find(spec.source)
+        return self._state(spec, hub.find(spec.source))
+
+    def _state(self, spec: ModelSpec, folder: Path | None) -> State:
         if folder is None:
             return "missing"
         return (
@@ -85,7 +91,7 @@ class Runtime:
     def _prepare(self, spec: ModelSpec, use: Callable[[ModelSpec, Path], Model]) -> Model:
         folder = hub.find(spec.source)
         # A failure is slow, so it is remembered until a `models pull` changes what is on disk.
-        attempt = (spec, folder and self._compiled_path(spec, folder).exists())
+        attempt = spec, self._state(spec, folder)
         if attempt in self._failed:
             raise _unavailable(spec, self._failed[attempt])
         try:

@@ -25,6 +25,7 @@ from app.bot.learning import FINGERPRINT, enabled_skills, fingerprint, lessons
 from app.bot.report import Report, make_report, report_html
 from app.files.columns import Columns
 from app.files.datasets import read_dataset
+from app.files.labels import respelt
 from nlp.entities.masking import mask
 from nlp.intent.training import Progress, train
 from nlp.language import detect
@@ -77,6 +78,9 @@ def read_sources(sources: Sequence[Path], columns: Columns) -> tuple[Dataset, Pa
     dataset = read_dataset(files, columns) if files else Dataset()
     dataset.examples = [replace(example, text=mask(example.text)) for example in dataset.examples]
     for bot in bots:
+        definition = read_definition(bot)
+        dataset = respelt(dataset, definition.intents)
+        dataset.intents |= definition.intents
         relabelled = {example.text for example in dataset.examples}
         own = [example for example in read_examples(bot) if example.text not in relabelled]
         dataset.examples[:0] = own
@@ -96,7 +100,7 @@ def make_bot(
     definition, written = _starting_point(dataset, base, out)
     definition = definition.model_copy(
         update={
-            "intents": dataset.intents | definition.intents,
+            "intents": dataset.intents,
             "details": dataset.details | definition.details,
             "training": Training.model_validate({**definition.training.model_dump(), **options}),
         }

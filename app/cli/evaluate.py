@@ -37,6 +37,7 @@ def evaluate(
     from app.bot.making import read_sources
     from app.cli.printing import plain_console, print_dataset, print_scores, print_table
     from app.files.columns import Columns
+    from app.files.labels import respelt
     from nlp.intent import evaluation
     from sangdam.runtime import Runtime
 
@@ -44,7 +45,7 @@ def evaluate(
     dataset, _ = read_sources([file], Columns(text=text_column or (), label=label_column, sheet=sheet))
     print_dataset(notes, dataset)
     classifier = open_bot(bot, Runtime()).classifier
-    result = evaluation.evaluate(classifier, dataset.examples)
+    result = evaluation.evaluate(classifier, respelt(dataset, classifier.card.intents).examples)
     if unknown := result.unknown_labels:
         names = ", ".join(map(repr, unknown[:5]))
         if result.out_of_scope_rows == result.rows:

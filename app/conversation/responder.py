@@ -36,6 +36,7 @@ class Responder:
         }
 
     def warm_up(self) -> None:
+        self._classifier.warm_up()
         self.triage(["Where is the parcel that I ordered?"])
 
     def intents(self, texts: Sequence[str]) -> list[Prediction]:

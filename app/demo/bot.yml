@@ -10,6 +10,10 @@ language: en  # used until the customer's own language is clear
 team: support  # takes every hand-off whose intent names no team
 skills: all  # or a list, such as [translate, image]
 
+# Its out-of-scope examples are deliberately hard, so a tighter budget would refuse easy questions too.
+training:
+  max_error: 0.08
+
 welcome:
   en: Hello! I'm the assistant at Sangdam Shop, a demo store. Ask me about orders, delivery, returns or your account.
   ko: 안녕하세요! 데모 쇼핑몰 상담샵의 챗봇입니다. 주문, 배송, 반품, 계정에 관해 궁금한 점을 물어보세요.

@@ -37,8 +37,7 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         docs_blueprint(settings),
     ):
         app.register_blueprint(blueprint)
-    for path in ("/", "/static/file"):
-        allow("public")(app.view_functions[app.url_map.bind("").match(path)[0]])
+    allow("public")(app.view_functions["static"])
     metrics.time_requests(app)
     app.before_request(Guard(access_rules(app), conversations, settings).check)
     app.after_request(_harden)

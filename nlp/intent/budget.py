@@ -1,50 +1,23 @@
-"""Calibrate confidence and choose the threshold, from rows that were scored by a head not fitted on them.
+"""Choose the threshold, from rows that were scored by a head not fitted on them.
 
 Traffic is taken to be a mix: messages about known intents, and a share about unknown topics, for which
 any answer is wrong. The error is the share of answered messages that are answered wrongly.
 """
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import special, stats
 
-from nlp.intent.confidence import Confidence
+from nlp.intent.calibration import FEWEST_ROWS, Trials
 
 ASSURANCE = 0.9
-LOWEST_THRESHOLD = 0.5  # whatever the budget, give no answer that is more likely wrong than right
-THRESHOLDS = 1 / (1 + np.exp(-np.linspace(8, 0, 161)))  # strictest first, down to the lowest
+LOWEST_THRESHOLD = 0.35  # however much budget is left, a long shot is no answer
+THRESHOLDS = special.expit(np.linspace(8, special.logit(LOWEST_THRESHOLD), 200))  # strictest first
 PLENTY = 1000  # rows, past which a missed budget is not for lack of data
-_FEWEST_TO_CALIBRATE = 30
 _LEAST_USEFUL_SHARE = 0.1
-
-# Fitted to samples of 1 to 10 examples an intent from the BANKING77, CLINC150 and MASSIVE training sets.
-# A bot's own rows move it, the further the more there are.
-_TYPICAL = Confidence(score=12, rival=-2.5, bias=-2.7)
-_TYPICAL_SPREAD = np.array([3, 3, 1])
-_TYPICAL_BALANCE = 0.6
-
-
-@dataclass(frozen=True)
-class Trials:
-    """The leading intent's score, its rival's, and whether it was right, for known and unknown rows."""
-
-    score: np.ndarray
-    rival: np.ndarray
-    right: np.ndarray
-    unknown: np.ndarray
-
-    @property
-    def known_count(self) -> int:
-        return int((~self.unknown).sum())
-
-    def weights(self, unknown_share: float) -> np.ndarray:
-        return np.where(
-            self.unknown,
-            unknown_share / max(self.unknown.sum(), 1),
-            (1 - unknown_share) / max(self.known_count, 1),
-        )
+_TYPICAL_BALANCE = 0.6  # on the samples that gave the typical confidence
 
 
 @dataclass(frozen=True)
@@ -70,29 +43,10 @@ class Choice:
         return min(self.curve, key=lambda point: abs(point.threshold - self.threshold), default=None)
 
 
-def calibrate(trials: Trials, unknown_share: float) -> Confidence:
-    if trials.known_count < _FEWEST_TO_CALIBRATE:
-        return _TYPICAL
-    features = np.c_[trials.score, trials.rival, np.ones(len(trials.score))]
-    # Some doubt is kept even where no unknown topics are expected, or nonsense would get an answer.
-    weights = trials.weights(max(unknown_share, 0.02)) * trials.known_count
-    signs = np.where(trials.right, 1, -1)
-    typical = np.array(astuple(_TYPICAL))
-
-    def loss(coefficients: np.ndarray) -> float:
-        misfit = weights @ np.logaddexp(0, -signs * (features @ coefficients))
-        return misfit + (((coefficients - typical) / _TYPICAL_SPREAD) ** 2).sum() / 2
-
-    fitted = optimize.minimize(loss, typical, bounds=[(0, None), (None, 0), (None, None)])
-    return Confidence(*map(float, fitted.x))
-
-
-def choose_threshold(
-    trials: Trials, confidence: Confidence, max_error: float, unknown_share: float
-) -> Choice:
-    if trials.known_count < _FEWEST_TO_CALIBRATE:
+def choose_threshold(trials: Trials, max_error: float, unknown_share: float) -> Choice:
+    if trials.known_count < FEWEST_ROWS:
         return Choice("thin", _TYPICAL_BALANCE, [])
-    sureness = confidence(trials.score, trials.rival)
+    sureness = trials.confidence
     answered, wrong, unknown = (
         len(values) - np.sort(values).searchsorted(THRESHOLDS)
         for values in (
@@ -113,7 +67,7 @@ def choose_threshold(
     flawless = mix.bound(answered, 0 * wrong, 0 * unknown)
     provable = (share >= _LEAST_USEFUL_SHARE) & (flawless <= max_error)
     starts = [provable & (flawless <= max_error / 2), provable & (share >= 0.5)]
-    passed = [index for start in starts if start.any() for index in _run(bound <= max_error, start.argmax())]
+    passed = [index for start in starts if start.any() for index in _run(bound <= max_error, int(start.argmax()))]
     if passed:
         return Choice("promised", float(THRESHOLDS[max(passed)]), curve)
     looks_within = ((error <= max_error) & (share >= _LEAST_USEFUL_SHARE)).any()
@@ -122,7 +76,7 @@ def choose_threshold(
     # For a calibrated confidence, the base rate is where wrong answers and needless hand-offs, each as a
     # share of those possible, sum to the least.
     base_rate = trials.weights(unknown_share) @ trials.right
-    return Choice("thin", float(np.clip(base_rate, LOWEST_THRESHOLD, 0.8)), curve)
+    return Choice("thin", float(np.clip(base_rate, 0.5, 0.8)), curve)
 
 
 def _run(passes: np.ndarray, start: int) -> range:

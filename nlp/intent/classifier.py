@@ -1,13 +1,13 @@
 """Classify messages with a trained model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from nlp.intent.confidence import leaders
+from nlp.intent.confidence import SHORTCUT_CONFIDENCE, Confidence, leaders
 from nlp.intent.embedding import embed
 from nlp.intent.model import IntentModel
-from nlp.intent.ngrams import ngrams_of, script_of
+from nlp.intent.ngrams import Weighed, ngrams_of, script_of, without_noise
 from nlp.intent.passages import passages
 from nlp.intent.prediction import Prediction, Ranked
 from sangdam.runtime import Runtime
@@ -26,6 +26,10 @@ class IntentClassifier:
         self._head = model.head
         self._runtime = runtime
         self._small_talk = small_talk
+
+    def warm_up(self) -> None:
+        for encoder in self.card.encoders.items():
+            self._runtime.text_model(*encoder).read(["hello"])
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         readings = [self._readings(text) for text in texts]
@@ -48,22 +52,40 @@ class IntentClassifier:
         return is_request, prediction.confidence
 
     def _predict_whole(self, texts: Sequence[str]) -> list[Prediction]:
+        texts = list(map(without_noise, texts))
+        weighed = [self._head.vocabulary.weigh(ngrams_of(text)) for text in texts]
+        found: dict[int, Prediction] = {}
+        if self.card.shortcut_confidence:
+            quick = _ranked(self._head.shortcut_score(weighed), self.card.shortcut_confidence)
+            found = {
+                row: self._prediction(best, confidences)
+                for row, (best, confidences) in enumerate(quick)
+                if confidences[0] >= SHORTCUT_CONFIDENCE
+            }
+        if rows := [row for row in range(len(texts)) if row not in found]:
+            rest = self._by_meaning([texts[row] for row in rows], [weighed[row] for row in rows])
+            found.update(zip(rows, rest, strict=True))
+        return [found[row] for row in range(len(texts))]
+
+    def _by_meaning(self, texts: Sequence[str], weighed: Sequence[Weighed]) -> Iterator[Prediction]:
         vectors = [embed(self._runtime.text_model(*encoder), texts) for encoder in self.card.encoders.items()]
-        scores = self._head.score(vectors, [ngrams_of(text) for text in texts])
         scripts = [script_of(text) for text in texts]
-        scores *= np.array([[1 if script in self.card.scripts else FOREIGN_GAIN] for script in scripts])
-        best, own, rival = leaders(scores, RANKING)
-        # Text with no letter, such as an emoji or a bare number, makes no request.
-        confidences = self.card.confidence(own, rival) * np.array(
-            [[script is not None] for script in scripts]
-        )
-        return list(map(self._prediction, best.tolist(), confidences.round(4).tolist()))
+        gains = np.array([[1 if script in self.card.scripts else FOREIGN_GAIN] for script in scripts])
+        ranked = _ranked(gains * self._head.score(vectors, weighed), self.card.confidence)
+        for script, (best, confidences) in zip(scripts, ranked, strict=True):
+            # Text with no letter, such as an emoji or a bare number, makes no request.
+            yield self._prediction(best, confidences if script else [0] * len(best))
 
     def _prediction(self, best: list[int], confidences: list[float]) -> Prediction:
         ranking = [
-            Ranked(intent=self.card.intents[index], confidence=confidence)
+            Ranked(intent=self.card.intents[index], confidence=round(confidence, 4))
             for index, confidence in zip(best, confidences, strict=True)
         ]
         leader = ranking[0]
-        intent = leader.intent if leader.confidence > self.card.threshold else None
+        intent = leader.intent if confidences[0] > self.card.threshold else None
         return Prediction(intent=intent, confidence=leader.confidence, ranking=ranking, model=self.name)
+
+
+def _ranked(scores: np.ndarray, confidence: Confidence) -> Iterator[tuple[list[int], list[float]]]:
+    best, own, rival = leaders(scores, RANKING)
+    return zip(best.tolist(), confidence(own, rival).tolist(), strict=True)

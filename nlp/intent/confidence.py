@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Where n-grams alone are this sure, the encoder would almost never change the answer, and is not run.
+SHORTCUT_CONFIDENCE = 0.95
+
 
 @dataclass(frozen=True)
 class Confidence:

@@ -30,8 +30,8 @@ class Evaluation:
 
 
 def evaluate(classifier: IntentClassifier, examples: Sequence[Example]) -> Evaluation:
-    known = {intent.casefold(): intent for intent in classifier.card.intents}
-    labels = [known.get(example.intent.casefold(), OUT_OF_SCOPE) for example in examples]
+    known = set(classifier.card.intents)
+    labels = [example.intent if example.intent in known else OUT_OF_SCOPE for example in examples]
     predictions = classifier.predict([example.text for example in examples])
     outcomes = [
         (label, guess.intent or OUT_OF_SCOPE) for label, guess in zip(labels, predictions, strict=True)
@@ -49,7 +49,7 @@ def evaluate(classifier: IntentClassifier, examples: Sequence[Example]) -> Evalu
         threshold=classifier.card.threshold,
         rows=len(examples),
         out_of_scope_rows=len(labels) - len(in_scope),
-        unknown_labels=sorted(name for name in named if name.casefold() not in known),
+        unknown_labels=sorted(named - known),
         accuracy=_mean([label == leader for label, leader in zip(in_scope, leaders, strict=True)]),
         macro_f1=_mean([score.f1 for score in intents]),
         in_scope_accuracy=_mean([label == said for label, said in outcomes if label != OUT_OF_SCOPE]),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nlp.intent.embedding import unit
-from nlp.intent.ngrams import Vocabulary
+from nlp.intent.ngrams import Vocabulary, Weighed
 
 SHARPNESS = 2.0
 
@@ -33,9 +33,15 @@ class Head:
     example_weights: np.ndarray  # examples by labels
     vocabulary: Vocabulary
     ngram_weights: np.ndarray  # vocabulary by labels
+    shortcut_weights: np.ndarray  # likewise, fitted without the encoders; empty when there is no shortcut
 
-    def score(self, vectors: Sequence[np.ndarray], ngrams: Sequence[np.ndarray]) -> np.ndarray:
-        scores = closeness(centred(vectors, self.means), self.examples) @ self.example_weights
-        for row, (positions, weights) in zip(scores, map(self.vocabulary.weigh, ngrams), strict=True):
-            row += weights @ self.ngram_weights[positions]
-        return scores
+    def score(self, vectors: Sequence[np.ndarray], texts: Sequence[Weighed]) -> np.ndarray:
+        by_meaning = closeness(centred(vectors, self.means), self.examples) @ self.example_weights
+        return by_meaning + _by_ngrams(texts, self.ngram_weights)
+
+    def shortcut_score(self, texts: Sequence[Weighed]) -> np.ndarray:
+        return _by_ngrams(texts, self.shortcut_weights)
+
+
+def _by_ngrams(texts: Sequence[Weighed], label_weights: np.ndarray) -> np.ndarray:
+    return np.array([weights @ label_weights[positions] for positions, weights in texts])

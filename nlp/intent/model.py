@@ -21,6 +21,7 @@ class Card(BaseModel):
     encoders: dict[str, str]  # catalogue name to the source that the head was fitted on
     intents: list[str]  # the head has one more column, for out of scope
     confidence: Confidence
+    shortcut_confidence: Confidence | None
     threshold: float
     scripts: list[str]  # that the examples are written in
     usual_length: int  # of an example, in characters
@@ -41,6 +42,7 @@ class IntentModel:
             "ngrams": head.vocabulary.hashes,
             "ngram_rarity": head.vocabulary.rarity,
             "ngram_weights": head.ngram_weights.astype(np.float16),
+            "shortcut_weights": head.shortcut_weights.astype(np.float16),
         }
         (folder / WEIGHTS).write_bytes(
             save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
@@ -57,5 +59,6 @@ class IntentModel:
             arrays["example_weights"],
             Vocabulary(arrays["ngrams"], arrays["ngram_rarity"]),
             arrays["ngram_weights"].astype(np.float32),
+            arrays["shortcut_weights"].astype(np.float32),
         )
         return cls(card, head)

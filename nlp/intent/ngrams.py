@@ -10,6 +10,8 @@ import numpy as np
 
 from nlp.language import HAN, HANGUL, KANA, LATIN
 
+Weighed = tuple[np.ndarray, np.ndarray]  # a text's positions in the vocabulary, and their weights
+
 LONGEST = 5
 _SCRIPTS = {
     "hangul": re.compile(f"[{HANGUL}]"),
@@ -17,8 +19,15 @@ _SCRIPTS = {
     "other": re.compile(rf"[^\W\d_{LATIN}\u1e00-\u1eff\uff21-\uff5a]"),
     "latin": re.compile(r"[^\W\d_]"),
 }
+_SERIAL = re.compile(r"(?<![A-Za-z\d])(?:[A-Za-z]{1,3}-?|#)?\d{5,}(?:-\d+)* ?", re.ASCII)
 _WORD = re.compile(r"\w+")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def without_noise(text: str) -> str:
+    """Which order a message names, or that it is shouted, says nothing of its intent."""
+    text = _SERIAL.sub("", unicodedata.normalize("NFC", text))
+    return text.lower() if text.isupper() else text
 
 
 def words_of(text: str) -> str:
@@ -53,8 +62,8 @@ class Vocabulary:
         rarity = (1 + np.log(len(texts) / counts[kept])) / (1 + np.log(len(texts)))
         return cls(hashes[kept], rarity.astype(np.float32))
 
-    def weigh(self, ngrams: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Positions and weights of the known n-grams. Unknown ones count in the norm, and so cast doubt."""
+    def weigh(self, ngrams: np.ndarray) -> Weighed:
+        """Unknown n-grams count in the norm, and so cast doubt."""
         positions = np.minimum(self.hashes.searchsorted(ngrams), len(self.hashes) - 1)
         positions = positions[self.hashes[positions] == ngrams]
         weights = self.rarity[positions]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nlp.intent.example import OUT_OF_SCOPE, Example
-from nlp.intent.ngrams import words_of
+from nlp.intent.ngrams import without_noise, words_of
 from nlp.intent.nonsense import nonsense
 from sangdam.errors import InvalidInput
 
@@ -73,7 +73,7 @@ def distinct_rows(examples: Sequence[Example], hints: Sequence[Example]) -> Rows
     assessed = [(row, example) for row, example in distinct if sizes[example.intent] > 1]
     return Rows(
         intents,
-        [copies[0].text for copies in groups],
+        [without_noise(copies[0].text) for copies in groups],
         targets,
         np.arange(len(groups)) < example_count,
         [example for _, example in assessed],
@@ -83,4 +83,4 @@ def distinct_rows(examples: Sequence[Example], hints: Sequence[Example]) -> Rows
 
 
 def _key(text: str) -> str:
-    return words_of(text).replace(" ", "")
+    return words_of(without_noise(text)).replace(" ", "")

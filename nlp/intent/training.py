@@ -8,12 +8,13 @@ from typing import Protocol
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from nlp.intent.budget import Choice, Trials, calibrate, choose_threshold
-from nlp.intent.confidence import leaders
+from nlp.intent.budget import PLENTY, Choice, choose_threshold
+from nlp.intent.calibration import Trials, calibrate
+from nlp.intent.confidence import Confidence
 from nlp.intent.embedding import embed
 from nlp.intent.model import Card, IntentModel
 from nlp.intent.ngrams import ngrams_of, script_of
-from nlp.intent.ridge import fit_head
+from nlp.intent.ridge import Fit, Solution, fit_head
 from nlp.intent.example import Example
 from nlp.intent.rows import Rows, distinct_rows
 from sangdam.runtime import Runtime
@@ -77,39 +78,41 @@ def train(
             [block[fitted] for block in vectors],
             [ngrams_of(rows.texts[row]) for row in fitted],
             rows.targets[fitted],
+            with_shortcut=len(rows.assessed) >= PLENTY and not options.thorough,
         )
-        scores = np.empty_like(rows.targets)
-        scores[fitted] = fit.without_row
-        rest = np.setdiff1d(np.arange(len(scores)), fitted)
-        for start in range(0, len(rest), _ROWS_AT_ONCE):
-            batch = rest[start : start + _ROWS_AT_ONCE]
-            scores[batch] = fit.head.score(
-                [block[batch] for block in vectors], [ngrams_of(rows.texts[row]) for row in batch]
-            )
+        scores, shortcut_scores = _held_out_scores(fit, fitted, rows, vectors)
     progress("Fitting", 1, 1)
 
     out_of_scope = rows.assessed_labels == len(rows.intents)
     own_unknowns = bool(out_of_scope.sum() >= FEWEST_OUT_OF_SCOPE)
-    unknown_share = max(options.unknown_share, float(out_of_scope.mean()) if len(out_of_scope) else 0)
-    assessed = scores[rows.assessed_rows]
-    stand_ins = fit.without_intent[rows.is_in_scope_example[fitted] & (not own_unknowns)]
-    trials = _trials(rows, assessed, stand_ins)
-    confidence = calibrate(trials, unknown_share)
-    choice = choose_threshold(trials, confidence, options.max_error, unknown_share)
+    unknown_share = max(options.unknown_share, out_of_scope.sum().item() / max(len(out_of_scope), 1))
+    stand_ins = rows.is_in_scope_example[fitted] & (not own_unknowns)
+    labels = np.r_[rows.assessed_labels, np.full(stand_ins.sum(), len(rows.intents))]
+
+    def calibrated(held_out: np.ndarray, solution: Solution) -> tuple[Confidence, Trials]:
+        trial_scores = np.vstack([held_out[rows.assessed_rows], solution.without_intent[stand_ins]])
+        return calibrate(trial_scores, labels, unknown_share)
+
+    confidence, trials = calibrated(scores, fit.full)
+    shortcut_confidence = None
+    if fit.shortcut:
+        shortcut_confidence, quick = calibrated(shortcut_scores, fit.shortcut)
+        trials = trials.behind(quick)
+    choice = choose_threshold(trials, options.max_error, unknown_share)
 
     lengths = [len(example.text) for example in examples]
     card = Card(
         encoders=encoders,
         intents=rows.intents,
         confidence=confidence,
+        shortcut_confidence=shortcut_confidence,
         threshold=choice.threshold,
         scripts=usual_scripts,
         usual_length=int(np.median(lengths)),
         longest=max(200, int(1.5 * np.percentile(lengths, 99))),
     )
-    best, own, rival = (column[:, 0] for column in leaders(assessed))
-    names = [rows.intents[label] for label in best]
-    held_out = list(map(HeldOut, rows.assessed, names, confidence(own, rival).tolist()))
+    names = [rows.intents[label] for label in trials.predicted]
+    held_out = list(map(HeldOut, rows.assessed, names, trials.confidence.tolist()))
     distinct, fitted_examples = int(rows.is_example.sum()), int(rows.is_example[fitted].sum())
     model = IntentModel(card, fit.head)
     return Trained(model, choice, held_out, unknown_share, own_unknowns, distinct, fitted_examples)
@@ -130,8 +133,19 @@ def _embed_all(runtime: Runtime, name: str, texts: Sequence[str], progress: Prog
     return np.vstack(blocks)
 
 
-def _trials(rows: Rows, assessed: np.ndarray, stand_ins: np.ndarray) -> Trials:
-    out_of_scope = len(rows.intents)
-    labels = np.r_[rows.assessed_labels, np.full(len(stand_ins), out_of_scope)]
-    best, own, rival = (column[:, 0] for column in leaders(np.vstack([assessed, stand_ins])))
-    return Trials(own, rival, best == labels, labels == out_of_scope)
+def _held_out_scores(
+    fit: Fit, fitted: np.ndarray, rows: Rows, vectors: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every row's scores from the full head and from the shortcut, neither fitted on that row."""
+    full, shortcut = np.zeros_like(rows.targets), np.zeros_like(rows.targets)
+    full[fitted] = fit.full.without_row
+    if fit.shortcut:
+        shortcut[fitted] = fit.shortcut.without_row
+    rest = np.setdiff1d(np.arange(len(full)), fitted)
+    for start in range(0, len(rest), _ROWS_AT_ONCE):
+        batch = rest[start : start + _ROWS_AT_ONCE]
+        weighed = [fit.head.vocabulary.weigh(ngrams_of(rows.texts[row])) for row in batch]
+        full[batch] = fit.head.score([block[batch] for block in vectors], weighed)
+        if fit.shortcut:
+            shortcut[batch] = fit.head.shortcut_score(weighed)
+    return full, shortcut

@@ -35,6 +35,10 @@ class Graph(torch.nn.Module):
         pooling = folder / "1_Pooling" / "config.json"
         self.pools_first = pooling.exists() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
         self.eval()
+        if kind == "encoder" and self.pools_first and self.model.config.model_type in ("bert", "xlm-roberta"):
+            # Only the first token's output is used, so after the last attention the others can be dropped.
+            last = self.model.encoder.layer[-1].attention.output
+            last.register_forward_pre_hook(lambda _, inputs: tuple(states[:, :1] for states in inputs))
 
     def forward(self, inputs: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
         if self.kind == "image-classifier":
