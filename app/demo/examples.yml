@@ -28,6 +28,36 @@ order_status:
   - 제 물건 어느 택배사로 출발했어요?
   - 취소하려는 건 아니고 제 주문이 언제 도착하는지만 궁금해요
   - 목 빠지겠네 내 키보드 언제 옴
+  - 캠핑 가려고 지난 목요일에 랜턴을 샀는데 떠나는 날이 코앞인데도 깜깜하네요.
+  - 아기 기저귀가 오늘 밤이면 떨어져요. 그저께 결제한 건 지금 어디쯤 지나고 있나요?
+  - 같은 날 산 친구는 벌써 립밤을 받았다는데 제 것만 그대로예요.
+  - 전기포트 보냈다는 알림톡은 받았는데 눌러보면 집화 전이라고만 나옵니다.
+  - 수고하십니다. 9월 2일에 구입한 책상 E-29772 기사님 배정이 됐는지 궁금합니다.
+  - 수건이랑 슬리퍼를 샀는데 나눠서 보낸다고 하셨거든요. 두 번째 상자는 출발했나요?
+  - 폭설 때문인지 귤 한 박스가 대전 터미널에 나흘째 묶여 있어요.
+  - 회원 가입 없이 우산을 샀더니 어디까지 왔는지 볼 데가 없네요. 번호는 A-19494입니다.
+  - 요가매트 기다리느라 하루 종일 외출도 못 하고 있어요. 기사님이 몇 시쯤 들르실까요?
+  - 두 달 전에 예약 구매한 피규어가 출시일이 지났는데도 아무 연락이 없습니다.
+  - B-57931 택배사에 인계는 된 건가요?
+  - 운송장만 등록되고 이동 내역이 하나도 없는 이유가 뭐죠?
+  - 제 소포가 왜 반대 방향인 광주로 내려가고 있나요?
+  - 입금은 어제 했는데 포장 들어갔는지 봐주세요
+  - 도착 날짜가 자꾸 뒤로 밀리는데 확실한 날을 알려주시겠어요?
+  - 사둔 물건 좀 빨리 보내달라고 재촉해 주실 수 있나요
+  - 부재중이라 도로 가져가셨다는데 언제 다시 오시나요?
+  - 택배 파업 때문에 제 것도 멈춰 있는 건가요?
+  - 안녕하세요, 제 상자가 아직 물류창고에 있는지 알 수 있을까요?
+  - 배달 출발이라고 뜬 지 열 시간째인데 오고 있는 거 맞죠?
+  - 운송장 추적
+  - h-38140 어디쯤
+  - 산지열흘됐는데감감무소식
+  - 곤지암에서 5일째 잠수 중임
+  - 내 후드티 오고 있긴 한 거냐
+  - 배송현항 좀여
+  - f-64810 아직 미출고임
+  - 시킨 고양이 모래 함흥차사네
+  - 비회원 주문 위치 확인
+  - 주문한거출발은했어요?
   - track my order
   - Where has my package got to?
   - I ordered a desk lamp on Monday and there's still no sign of it.
@@ -52,6 +82,36 @@ order_status:
   - I don't want to cancel, I only want to know when my things are arriving
   - what's the holdup with my delivery
   - It has said out for delivery since 7 this morning
+  - I paid for a camping lantern last Thursday. We set off in two days and I've heard nothing since.
+  - We're down to our last few nappies. How far along is the box I bought on Tuesday?
+  - My friend bought the same lip balm on the same day and already has hers. Mine is nowhere to be seen.
+  - You emailed to say the rice cooker was sent, but the link only shows label created.
+  - Good morning. I purchased a desk on 2 September under B-82226 and wonder whether it's on a van yet.
+  - You said the towels and slippers would travel separately. Has the second box set off?
+  - Since the snowstorm my oranges have been sitting at a sorting facility in Daejeon.
+  - I checked out as a guest for an umbrella, so I have no page to follow it on. The reference is K-26226.
+  - I've stayed in all day for this yoga mat. Roughly what time will the driver get to me?
+  - The figurine I pre-ordered two months ago was released last week and I'm still empty-handed.
+  - Has K-18108 been handed to the carrier?
+  - Why are there no scans on my consignment?
+  - How come my parcel is travelling away from my city?
+  - Could you chase up the things I bought on the 14th?
+  - The arrival estimate keeps slipping, so what's the real date?
+  - Have you put my purchase in the post yet?
+  - I found a sorry we missed you card. When will they try again?
+  - Is my shipment caught up in the postal strike?
+  - Hello, what does delivery exception mean on my package?
+  - Can you tell me whether my box has left your fulfillment center?
+  - waybill lookup
+  - F-16499 whereabouts
+  - been 10 days still no hoodie
+  - in transit forever
+  - is my cat litter ever gonna show up
+  - trakcing link is dead
+  - A-82963 not despatched yet??
+  - overdue parcel
+  - no confirmation email did u get my order
+  - paid last wk, still says unfulfilled
 
 cancel_order:
   - 주문 취소
@@ -78,6 +138,36 @@ cancel_order:
   - e-90314 전체 취소요
   - 취소취소 잘못 샀어
   - 오늘 아침 주문 건 취소 처리 바랍니다
+  - 남편이 똑같은 토스터를 벌써 사놨더라고요. 제가 한 시간 전에 넣은 건 빼주세요.
+  - 새벽에 충동적으로 게임기를 질렀는데 아침에 정신 차리니 안 되겠어요. 나가기 전에 막아주세요.
+  - 여행이 무산돼서 캐리어 쓸 일이 없어졌어요. 아직 창고에 있으면 d-64937 접어주세요.
+  - 구경만 하다가 손이 미끄러져서 향수가 구매돼 버렸어요. 살 생각 없었습니다.
+  - 안녕하세요. 3월 8일에 결제한 식탁이 한 달 뒤에나 나온다니 그냥 포기하겠습니다.
+  - 급해서 동네 마트에서 건전지를 사버렸어요. 여기서 시킨 건 안 받을게요.
+  - 이번 달 카드값이 빠듯해서 어젯밤 결제한 코트는 도로 물러야 할 것 같아요.
+  - 장바구니에 있던 방석까지 딸려서 결제됐네요. B-84830 중에 방석은 아예 안 살게요.
+  - 할머니가 잘 모르고 안마기를 누르셨대요. 아직 포장 전이던데 없애주실 수 있죠?
+  - 처음부터 새로 담아서 사려고요. 조금 전 그릇 세트 건은 통째로 지워주세요.
+  - B-23507 출고 중지하고 거래 끝내주세요
+  - 송장 나오기 전인데 구매를 무효로 할 수 있나요?
+  - 무통장으로 걸어둔 건 돈 안 넣으면 알아서 취소되나요?
+  - 발송 전에 취소하면 위약금이 있나요?
+  - 산 지 몇 시간 안에 말해야 무를 수 있어요?
+  - 비회원으로 산 것도 철회가 됩니까?
+  - 사전 예약 걸어둔 거 풀고 싶습니다
+  - 수고 많으세요, 오늘 들어간 제 주문 두 건 모두 거둬주세요
+  - 바꾸려는 게 아니라 아예 구매를 안 하려고요
+  - 택배차에 싣기 전에 제 건 빼고 안 산 걸로 해주실래요?
+  - 주취 부탁
+  - c-58810 캔슬
+  - 방금산거안살래요
+  - 잘못 누름 보내지 마셈
+  - 야 그 선크림 시킨 거 엎어줘
+  - 주문 취서 할께요
+  - b-83972 필요없어짐 발송 ㄴㄴ
+  - 배송 전 구매 철회
+  - 어제시킨거없던일로해줘
+  - 지름신 왔었음 출고 전에 무르고 싶음
   - cancel my order
   - I ordered by mistake, please don't send it
   - Can I still call off the purchase I made this morning?
@@ -102,6 +192,36 @@ cancel_order:
   - nvm i dont want that order, kill it
   - Thanks, but I've decided not to go ahead with yesterday's order
   - need to cancel before it leaves the warehouse
+  - It turns out my husband has already bought the same toaster. Please drop the one I put through an hour ago.
+  - I splurged on a games console at 2am and regret it this morning. Catch it before it goes anywhere.
+  - Our holiday fell through and the suitcase is pointless now. If it's still with you, call off C-75066.
+  - I was only browsing when my thumb slipped and bought a perfume. I never meant to get it.
+  - Hello. The dining table I paid for on March 8 won't be ready for a month, so I'm pulling out.
+  - I couldn't wait and picked up batteries at the corner shop. You needn't send the ones I bought from you.
+  - Money is tight this month, so I can't go through with the coat from last night.
+  - A cushion left in my cart got bought along with everything else. Strike it off F-51175 altogether.
+  - Grandma tapped buy on a foot massager without realizing. It isn't packed yet, can you make it go away?
+  - I want to start again from an empty basket. Get rid of the dinner set order I just made.
+  - Would you halt G-57393 and close it out?
+  - Can I rescind a purchase that hasn't been picked yet?
+  - If I never send the transfer, will the order lapse by itself?
+  - Is there a penalty for canceling ahead of dispatch?
+  - How many hours do I have to take back an order I've just placed?
+  - Can a guest purchase be annulled before it's posted?
+  - Please release my reservation for the album, I won't be buying it
+  - Good afternoon, I'd like both of today's orders revoked
+  - I'm not after a different one, I want the whole purchase stopped
+  - Could you pull my things off the truck and forget the sale?
+  - undo purchase
+  - b-41994 cancel asap
+  - accidental order
+  - abort abort dont ship it
+  - scratch that sunscreen order
+  - pls cansel what i just bought
+  - D-78838 no longer needed do not send
+  - bin my order mate
+  - second thoughts, nix it b4 it ships
+  - stop order not yet sent
 
 change_address:
   - 배송지 변경
@@ -128,6 +248,36 @@ change_address:
   - 101호가 아니라 201호로 와야 해요
   - 방금 산 거 배송지 수정은 어디서 하죠
   - 수취인 연락처랑 상세주소를 잘못 넣었습니다
+  - 기숙사로 스탠드를 시켰는데 내일 방을 빼요. 고향 집에서 받게 해주세요.
+  - 지난번 선물 보낸 친구네가 그대로 찍혀서 제 샴푸가 거기로 가게 됐어요.
+  - 갑자기 입원하게 돼서 집이 빕니다. 오고 있는 잠옷을 병원으로 돌릴 수 있을까요?
+  - 사무실이 다음 주 내내 문을 닫아요. 토너 E-68829 자택으로 오게 부탁드립니다.
+  - 안녕하세요. 11월 5일에 산 밥솥을 시댁으로 바로 가게 하고 싶은데 저희 집으로 넣어버렸어요.
+  - 검색에서 이름이 같은 옆 단지 아파트를 골라버렸네요. 화분 나가기 전에 바로잡아 주세요.
+  - 퇴사한 회사로 운동복이 가고 있어요. 거긴 이제 못 들어갑니다.
+  - 기사님이 번지수가 없어서 못 찾겠다고 전화하셨어요. B-25475 나머지 주소 넣을게요.
+  - 제주 한 달 살기를 와 있는데 습관대로 서울 집으로 커피를 시켰어요. 여기로 오게 해주세요.
+  - 쌀이 무거워서 가게 말고 집 앞으로 오면 좋겠어요. 결제는 아까 끝냈습니다.
+  - b-54833 수령 장소를 언니네로 옮겨주시겠어요?
+  - 송장이 나온 뒤에도 목적지를 고칠 수 있나요?
+  - 이번 건만 근처 편의점에서 찾는 걸로 돌릴 수 있어요?
+  - 층수를 안 적고 결제했는데 7층이라고 넣어주세요
+  - 택배사에 직접 말해야 받는 곳이 바뀌나요?
+  - 회원 정보는 그대로 두고 오늘 산 것만 딴 데로 보내주세요
+  - 받는 분을 아버지로 하고 아버지 댁으로 가게 해주실래요?
+  - 수고하십니다, 진행 중인 주문의 지번이 틀려서 정정 요청합니다
+  - 마이페이지 주소를 고쳤는데 어제 산 건 옛날 집으로 떠요. 이것도 고쳐주세요
+  - 오는 중인 상자를 다른 동네로 넘길 방법이 있을까요?
+  - 주문건 주소 정정
+  - g-65272 배송지 수정요
+  - 시킨거딴데로보내주세요
+  - 호수 잘못 씀 503호임
+  - 야 그거 자취방으로 쏴줘
+  - 베송지 잘못넣엇어요
+  - B-83148 전에 살던 데로 가는 중임 ㅠ
+  - 택배 행선지 변경
+  - 이번택배회사로받을래요
+  - 결제하고 보니 전남친 집 주소임
   - change delivery address
   - I put the wrong address on my order
   - Can you send it to my office instead?
@@ -152,6 +302,36 @@ change_address:
   - "Urgent: the order is headed to the wrong building"
   - Please amend the ship-to details before dispatch.
   - picked home but meant work for this delivery
+  - I had a reading light sent to my dorm, but I move out tomorrow. Can it come to my family home?
+  - Checkout kept my friend's details from the last gift, so my shampoo is heading to her.
+  - I've been admitted to hospital and the house is empty. Could the pyjamas be diverted to the ward?
+  - Our office is shut all next week. Please have the toner in E-54580 brought to my house.
+  - Hi there. The slow cooker I bought on 5 November was meant for my in-laws, but I entered my own place.
+  - I picked a street with the same name in another town. Please put it right before the plant pot leaves.
+  - My gym clothes are on their way to a company I no longer work for. I can't get in there.
+  - The driver rang to say there's no house number on K-75100. I'd like to supply it.
+  - I'm staying at the coast for a month and out of habit had the coffee sent to the city. I need it to come here.
+  - That sack of rice is too heavy to carry home from my shop. I've paid already, but can it go to my front door?
+  - Would you forward G-19012 to my brother's?
+  - Can the drop-off point be altered once the label is printed?
+  - Could this one go to a pickup locker rather than my condo?
+  - Please add suite 700 to the label for the thing I just bought
+  - Do I have to ring the courier myself to have it taken elsewhere?
+  - Leave my profile alone and send only today's purchase to another place
+  - Can you make my dad the addressee and have it go to his?
+  - Good evening, the ZIP code on my pending shipment is off by a digit
+  - I fixed my saved address but yesterday's order still shows the old one, can you correct that too?
+  - Is there a way to get a box that's in transit sent to a different town?
+  - divert parcel
+  - D-72141 new address
+  - wrong flat number on order
+  - shipped it to my old job lol help
+  - send it to my hotel instead
+  - delivry adress mistake on my order
+  - B-17952 going to wrong city pls fix
+  - swap drop off location
+  - put billing addy as shipping by accident
+  - moved house, order still headed to the old one
 
 change_order:
   - 주문 옵션 변경
@@ -178,6 +358,36 @@ change_order:
   - 용량 128 말고 256으로 주문 변경
   - 주문서에서 갯수 변경이 안 눌려요
   - 좀 전에 산 티셔츠 다른 색으로 출고해 주세요
+  - 아이 발을 다시 재보니 190이네요. 아침에 결제한 실내화 180 말고 그걸로 넣어주세요.
+  - 손님이 두 분 더 오신대요. 아까 산 수저 네 벌을 여섯 벌로 해주실 수 있나요?
+  - 후기를 보니 작게 나왔다고 해서요. 준비 중인 청바지 D-94820 30으로 올려주세요.
+  - 딸이 분홍은 싫다고 난리예요. 책가방 아직 안 나갔으면 보라로 부탁드려요.
+  - 안녕하세요. 6월 12일에 예약한 태블릿을 와이파이 말고 셀룰러 모델로 받고 싶어요.
+  - 창문을 재보니 블라인드 폭을 잘못 골랐더라고요. 창고에서 나가기 전에 120으로 해주세요.
+  - 더하기를 연타했는지 세제가 다섯 통으로 들어갔어요. G-47302 한 통이면 됩니다.
+  - 매운 걸 못 먹는데 떡볶이 키트를 매운맛으로 눌렀어요. 싸시기 전에 순한맛으로요.
+  - 전구를 주광색으로 결제했는데 침실에 달 거라 노란 불빛으로 보내주셨으면 해요.
+  - 강아지 사료를 2kg로 샀는데 금방 먹을 것 같아요. 출발 전이니 차액 내고 6kg로 할게요.
+  - E-12957 담긴 색을 카키로 고쳐주시겠어요?
+  - 결제 완료 단계면 아직 치수를 다시 고를 수 있죠?
+  - 방금 산 거에 같은 걸 두 개 더 얹어서 보내줄 수 있나요?
+  - 낱개로 샀는데 발송 전에 묶음 구성으로 돌릴 수 있을까요?
+  - 선택 사항은 언제까지 손볼 수 있어요? 십 분 전에 샀어요
+  - 두 장 다 검정으로 넣었는데 한 장은 회색으로 나가게 해주세요
+  - 남성용을 눌러버렸는데 여성용으로 출고 가능합니까?
+  - 수고하세요, 입금 전인 주문의 개수를 조정하고 싶습니다
+  - 물건 받기 전인데 기모 있는 타입으로 갈아탈 수 있나요?
+  - 주문은 살려두고 무늬만 체크로 해주실래요?
+  - 발송 전 색상 정정
+  - E-32026 라지로 보내주셈
+  - 방금산거사이즈잘못눌렀어요
+  - 옵션 미스남 아직 출고 전임
+  - 아까 시킨 거 세 개로 해줘
+  - 수랑 변경 가능한가여
+  - G-17727 흰색→아이보리 출고 전에
+  - 결제한 거 맛 선택 수정
+  - 보내기전에큰걸로해주세요
+  - 한 박스만 할 걸 두 박스 누름
   - edit my order
   - I just ordered a medium but meant large
   - Can you make it navy before it ships?
@@ -202,6 +412,36 @@ change_order:
   - Please revise my order to four units.
   - switch the scent to lavender before sending
   - order is still processing and i want a different color
+  - I remeasured my son's feet and he's a 2. Put that in place of the size 1 slippers I paid for this morning.
+  - Two more guests are coming. Could the four place settings I bought earlier become six?
+  - The reviews say these jeans come up small. While D-26952 is being prepared, move me up to a 30.
+  - My daughter has announced that she hates pink. If the backpack is still with you, make it purple.
+  - Hello. I reserved a tablet on June 12 and now want the cellular model sent rather than wifi only.
+  - I checked the window and chose the wrong width of blind. Set it to 120 cm before it leaves you.
+  - I must have hammered the plus button, because F-61242 has five bottles of detergent. One will do.
+  - I can't handle spice and tapped extra hot on the noodle kit. Mild, please, before it's boxed up.
+  - I paid for cool white bulbs a minute ago, but they're for a bedroom so I'd like you to send warm ones.
+  - The 2 kg dog food won't last long. As it hasn't gone out, I'll pay the difference for the 6 kg bag.
+  - Would you alter the shade on g-20561 to khaki?
+  - It only says paid so far, so can I still reselect the size?
+  - Can you tack two more of the same onto what I just bought?
+  - Could my single be turned into the multipack ahead of dispatch?
+  - How long after checkout can I tweak my selections?
+  - I put both tops in black, can one go out in gray?
+  - I clicked men's by mistake, can you ship the women's cut?
+  - Good morning, I'd like to adjust the number of units on an unshipped purchase
+  - Nothing's been sent yet, so may I upgrade to the fleece-lined type?
+  - Keep the order but make the pattern plaid, please
+  - amend qty
+  - F-82016 make it xl
+  - misclicked size just now
+  - wrong flavor selected not shipped yet
+  - actually gimme 3 of those i just ordered
+  - chang colour befor it ships
+  - B-66429 white to ivory pre dispatch
+  - increase amount on open order
+  - meant 1 box pressed 2
+  - fat fingered the option, fix before packing
 
 delivery_fee:
   - 배송비
@@ -228,6 +468,36 @@ delivery_fee:
   - 배송비 선불이에요 착불이에요?
   - 5만원 넘으면 공짜로 보내주나
   - 서울인데 배송 금액이 어떻게 되죠
+  - 만 원짜리 머리핀 하나만 사려는데요. 물건값 말고 보내는 값이 따로 얼마 붙을까요?
+  - 백령도에서 근무하는 아들한테 과자를 부치려고요. 배 타고 들어가면 돈을 더 받으시나요?
+  - 생수 여섯 묶음을 담았어요. 무게 때문에 요금이 올라갈까 봐 걱정입니다.
+  - 안녕하세요. 프라이팬이 딱 5만 원인데 이러면 택배값이 빠지는 건가요?
+  - 도마는 2만 원이었는데 마지막 화면에서 운임 항목이 생겨서 2만 3천 원이 됐어요.
+  - 친구랑 핸드크림을 같이 사서 택배값을 아끼려고 해요. 합쳐서 얼마를 넘겨야 하죠?
+  - 다음 달에 서귀포로 이사 가요. 거기서 휴지를 시키면 육지보다 얼마나 더 나오나요?
+  - 부피 큰 빨래 건조대를 보고 있어요. 집까지 실어다 주는 값이 일반 상품하고 같은지요.
+  - 추석에 참기름을 세 집에 따로 보낼 생각이에요. 집마다 운송료가 매겨지나요?
+  - 강원도 산골에 살아서 다른 데선 늘 웃돈을 내요. 여기서 장화를 사도 그런가요?
+  - 배달료는 건당인가요 상품당인가요?
+  - 무료로 받으려면 얼마를 더 채워야 하나요?
+  - 무배 조건은 할인 전 금액으로 따지나요?
+  - 합배송하면 택배값이 줄어드나요?
+  - 기사님께 운임을 따로 드려야 하는 건가요?
+  - 국내는 어느 지역이나 요금이 똑같습니까?
+  - 소액으로 사면 부치는 값은 제 부담이에요?
+  - 수고하십니다, 섬 지역 도선료가 얼마인지 알려주세요
+  - 냉장 식품은 보내는 요금이 더 비싼가요?
+  - 택배 요금이 최근에 올랐나요?
+  - 택비 얼마
+  - 무배컷
+  - 몇만원부터택배공짜예요
+  - 배보다 배꼽임 배송료 실화냐
+  - 제주 추가금 있음?
+  - 배송바 얼마에여
+  - 택포 가격임?
+  - 산간 할증
+  - 하나만사도운임붙어요?
+  - 갖다주는 건 얼마 받아
   - shipping cost
   - What do you charge for delivery?
   - Is there a minimum spend for free shipping?
@@ -252,6 +522,36 @@ delivery_fee:
   - how much more do i need to add to get free postage
   - Will there be a courier fee on top?
   - delivery fees for small orders
+  - I only want one hair clip for 10,000 won. What goes on top of that to get it to me?
+  - My son is posted on a small island and I'd like to send him snacks. Does the ferry crossing put the price up?
+  - I've got six cases of water in my cart. I'm worried the weight will bump up what I pay to have it brought.
+  - Hello. The frying pan comes to exactly 50,000 won, so does the postage drop off?
+  - The chopping board was 20,000, but a handling line on the last screen made it 23,000.
+  - A friend and I are pooling our hand cream to save on postage. What total do we have to hit?
+  - We move to Seogwipo next month. How much more than the mainland will it be to get toilet roll sent there?
+  - I'm eyeing a bulky clothes airer. Is trucking it to my house priced like any other item?
+  - I plan to send sesame oil to three relatives in Korea. Is each household billed for carriage?
+  - I live up in the mountains and other stores always add a premium. Would you, on a pair of wellies?
+  - Is the freight charged per item or per order?
+  - What's the threshold for getting it sent at no charge?
+  - Does the free postage limit count the total before discounts?
+  - Would combining things in one box make shipping cheaper?
+  - Will I owe the driver anything for bringing it?
+  - Is it the same tariff everywhere in the country?
+  - How much is postage and packing on a small purchase?
+  - Good afternoon, what's your shipping and handling charge?
+  - Are chilled goods dearer to have delivered?
+  - Have your courier prices gone up lately?
+  - s&h cost
+  - free ship minimum
+  - postage how much
+  - shipping costs more than the item lol
+  - jeju extra charge
+  - delivary fee?
+  - price incl delivery or not
+  - out of area surcharge
+  - whats it cost to get it to my door
+  - do u waive postage over 50k
 
 delivery_time:
   - 배송 기간
@@ -278,6 +578,36 @@ delivery_time:
   - 서울은 하루 만에 가나요
   - 가구류는 원래 받기까지 오래 걸리는 편인가요
   - 주말 주문 건은 통상 언제 보내세요
+  - 토요일이 조카 돌이라 내복을 살까 해요. 오늘 밤에 결제하면 늦지 않을까요?
+  - 냉장고가 텅 비어서 즉석밥을 사려는데요. 점심 전에 사면 오늘 안에 출발하나요?
+  - 안녕하세요. 10월 20일에 출국이라 그 전에 집에서 어댑터를 받아야 살 수 있어요. 며칠 여유를 둬야 하죠?
+  - 울릉도에 살아서 뭘 사든 한참 기다려요. 여기서 낚싯대를 사면 대략 얼마나 잡아야 할까요?
+  - 면접용 구두를 장바구니에만 담아뒀어요. 모레 아침까지 올 수 있으면 사려고요.
+  - 설 직전에 한과를 주문할 계획입니다. 명절 물량 때문에 평소보다 오래 걸릴까요?
+  - 평일엔 집에 사람이 없어요. 고기를 금요일에 받으려면 무슨 요일에 사야 하나요?
+  - 이사 날에 맞춰 매트리스를 들이고 싶어요. 보통 결제하고 몇 밤 자면 오나요?
+  - 프린터 잉크가 간당간당해서 여기서 살지 마트에 갈지 고민 중이에요. 사면 금방 와요?
+  - 크리스마스 선물로 블록을 생각 중이에요. 늦어도 언제까지는 사야 24일에 도착하나요?
+  - 오후 세 시에 사면 다음 날 나가는 건가요?
+  - 일요일이나 빨간 날에도 택배가 나가나요?
+  - 수도권은 대개 이틀이면 충분한가요?
+  - 퀵으로 몇 시간 안에 받는 방법도 있습니까?
+  - 영업일 1~3일이면 주말은 빼고 세는 거예요?
+  - 구매를 고려 중인데 손에 들어오기까지 얼마나 걸리죠?
+  - 통상적으로 오전에 오나요 저녁에 오나요?
+  - 수고하십니다, 국내 기준 최대 며칠까지 걸릴 수 있나요?
+  - 섬은 육지보다 며칠 더 보면 되나요?
+  - 상품 준비에는 원래 하루 정도 걸리나요?
+  - 평균 소요일
+  - 당배 가능?
+  - 오늘사면낼와요?
+  - 살까 하는데 며칠 컷임
+  - 지금 지르면 언제 받아
+  - 배송기간 보통 얼마나 걸러요
+  - 출고 마감 시각
+  - 아직 안 삼 주말 전에 올지 궁금함
+  - 주문하면보통몇일만에와요
+  - 칼배송임?
   - delivery times
   - How long does shipping usually take?
   - If I order today, will it come by Friday?
@@ -302,6 +632,36 @@ delivery_time:
   - How many business days should I allow for a new order?
   - is overnight shipping a thing here
   - What's the earliest I could get something ordered now?
+  - My nephew turns one on Saturday and I'm considering a sleepsuit. Would paying tonight be cutting it too fine?
+  - The cupboards are bare and I'm about to get some instant rice. If I buy before lunch, does it leave today?
+  - Hi there. I fly out on 20 October and will only buy the adapter if it reaches my home first. How much slack should I leave?
+  - I live on Ulleungdo and everything takes ages. What sort of wait would there be if I got a fishing rod from you?
+  - There are interview shoes sitting in my cart. I'll go ahead if they can be here the day after tomorrow.
+  - I'm planning to get sweets just before Lunar New Year. Does the rush make things slower than usual?
+  - Nobody's home midweek. Which day should I buy steaks so that they land on a Friday?
+  - I'd like a mattress to coincide with moving day. How far ahead do people normally need to buy?
+  - My printer ink is nearly out and I'm choosing between you and the mall. Would it get here quickly?
+  - I'm thinking of building blocks for Christmas. What's the last date I can buy and still have them by the 24th?
+  - Would something bought at 3pm go out the following day?
+  - Do your couriers run on Sundays and bank holidays?
+  - Is two days generally enough for the Seoul area?
+  - Can I get things rushed over within a few hours?
+  - Does 1 to 3 working days include the weekend?
+  - What's the usual transit time from checkout to doorstep?
+  - Do parcels tend to come in the morning or the evening?
+  - Good morning, what's the longest a domestic order could take?
+  - How many extra days do the islands need?
+  - What is your normal handling time before things are posted?
+  - avg days to arrive
+  - same day delivery?
+  - buy today get tmrw?
+  - havent ordered yet how long is the wait
+  - expedited shipping available
+  - how qick is postage usualy
+  - last order time for todays dispatch
+  - two day shipping?
+  - if i cop it now when would it land
+  - delivery timeframe new orders
 
 international_shipping:
   - 해외 배송
@@ -328,6 +688,36 @@ international_shipping:
   - 글로벌 배송 어느 나라까지 돼
   - 해외 주소는 주문서에 어떻게 입력하나요
   - 뉴욕 거주 교민인데 여기까지 오나요
+  - 시애틀에 사는 동생이 한국 김을 그리워해요. 여기서 결제하면 그 집 앞까지 가나요?
+  - 다음 달부터 오사카 주재원으로 나갑니다. 거기서도 이 샴푸를 계속 받아 쓰고 싶어요.
+  - 안녕하세요. 12월 3일이 토론토 친구 결혼식인데 수저 세트를 그쪽으로 부치면 얼마나 걸릴까요?
+  - 베를린에서 한복을 사려고 해요. 받을 때 현지 세금을 제가 따로 내야 하는지 걱정입니다.
+  - 멜버른에서 워홀 중인데 전기요가 필요해요. 2kg쯤 되면 항공 운임이 얼마죠?
+  - 남편이 두바이 현장에 나가 있어요. 작업복을 그 나라로도 보내주시는지요.
+  - 앨범을 갖고 싶어 하는 멕시코 펜팔이 있어요. 남미나 중미도 대상 지역인가요?
+  - 하와이에 계신 이모께 스카프를 드리고 싶어요. 미국 본토가 아니어도 되나요?
+  - 암스테르담 기숙사에서 라면을 시켜 보려고요. 국경 넘을 때 서류는 누가 처리하나요?
+  - 늘 친정을 거쳐 아기 옷을 받았는데 번거롭네요. 맨체스터 집으로 곧장 올 수 있나요?
+  - 대만이나 홍콩도 보낼 수 있는 곳에 들어가나요?
+  - 비행기로 가나요 배편으로 가나요?
+  - 수입 부가세가 결제 금액에 미리 포함되나요?
+  - 다른 나라로 보낼 때 무게 제한이 있습니까?
+  - 외국으로 나가는 소포도 추적 번호가 나오나요?
+  - 5만 원 넘으면 외국도 무료로 가나요?
+  - 뉴질랜드는 언제쯤 서비스하실 건가요?
+  - 수고하십니다, 중국 상하이로 발송되는지 여쭙니다
+  - 미군 APO 주소도 받아주시나요?
+  - 화장품도 다른 나라로 반출해서 보내주나요?
+  - 해배 됨?
+  - 역직구
+  - 도쿄까지보내줘요?
+  - LA 사는데 여기까지 옴?
+  - 프랑스로도 쏴주냐
+  - 해왜 발송 돼나요
+  - 국제특송 관부가세
+  - 태국 거주 중임 받을 수 있는지 궁금함
+  - 외국으로부치면얼마예요
+  - 시드니 운임 기간
   - international shipping
   - Do you ship to the US?
   - How much and how long to send to Japan?
@@ -352,6 +742,36 @@ international_shipping:
   - I'm in Paris. Can your products reach me?
   - cross-border orders
   - any chance you deliver to Brazil
+  - My brother in Seattle misses Korean seaweed. If I pay here, will it get to his door?
+  - I'm being posted to Osaka next month. I'd like to keep getting this shampoo over there.
+  - Hello. A friend gets married in Toronto on December 3, so how long would a cutlery set take to reach her?
+  - I want a hanbok sent to Berlin. I'm worried I'll be billed local VAT when it lands.
+  - I'm on a working holiday in Melbourne and need a heated blanket. What's airmail on about 2 kg?
+  - My husband works on a site in Dubai. Do you send overalls that far?
+  - My pen pal in Mexico is desperate for this album. Is Latin America covered?
+  - I'd love to give my aunt in Hawaii a scarf. Do you go beyond the continental United States?
+  - I'm thinking of getting noodles sent to my halls in Amsterdam. Who deals with the paperwork at the border?
+  - Baby clothes have always come via my mum in Seoul, which is a faff. Can they go direct to Manchester?
+  - Are Taiwan and Hong Kong among your destinations?
+  - Does it travel by air or by sea?
+  - Are tariffs prepaid or collected from the recipient?
+  - Is there a weight limit on parcels leaving Korea?
+  - Do packages to other countries come with tracking?
+  - Does the free postage offer apply to Ireland?
+  - When will you start serving New Zealand?
+  - Good evening, can you mail to mainland China?
+  - Will you accept an APO or BFPO address?
+  - Are you able to export cosmetics to Spain?
+  - intl delivery
+  - ddp or ddu
+  - post to scotland?
+  - im in texas can u get it here
+  - global shipping countries
+  - do you shipp to itally
+  - import duty brokerage fees
+  - not in korea, can i still get stuff sent
+  - sydney postage and days
+  - expat in bangkok, deliver here?
 
 missing_parcel:
   - 배송완료라는데 물건이 없어요
@@ -378,6 +798,36 @@ missing_parcel:
   - 완료 처리만 해놓고 물건은 안 줬어요
   - 미수령인데 배송 끝났다고 나옵니다
   - 우편함에 넣었다는데 없던데요
+  - 문 앞에 뒀다는 사진까지 왔는데 퇴근해 보니 복도가 휑해요. 에어프라이어라 작은 상자도 아닌데요.
+  - 현관 카메라를 돌려봤는데 그 시간에 아무도 안 왔어요. 그런데 운동화는 전달됐다고 떠 있습니다.
+  - 회사 메일룸에 맡겼다는 마우스 D-64433 담당자는 들어온 적이 없대요.
+  - 안녕하세요. 4월 9일에 가족이 받았다고 기록돼 있는데 저는 혼자 살고 영양제는 본 적도 없어요.
+  - 여행 다녀오니 사흘 전에 놓고 갔다던 커피 상자가 온데간데없네요.
+  - 편의점에 도착했대서 책을 찾으러 갔는데 점원이 제 이름으로 된 게 없답니다.
+  - 소화전 안에 넣었다는 문자를 보고 열어봤는데 호스뿐이에요. 장갑 f-40245 어디 있죠?
+  - CCTV에 모르는 사람이 제 기저귀 박스를 들고 가는 게 찍혔어요.
+  - 기사님은 1층 공동현관에 두셨다는데 건물을 다 뒤져도 제 이불은 없습니다.
+  - 새벽에 왔다는 알림을 보고 바로 문을 열었는데 우유가 든 보냉 상자가 없었어요.
+  - B-29830 인수자 이름이 모르는 사람인데 누구한테 준 거예요?
+  - 놓고 갔다는 장소가 정확히 어디인지 확인해 주실래요?
+  - 전산에는 끝난 걸로 나오는데 제 손에 없으면 어떻게 하나요?
+  - 옆 동 같은 호수에 잘못 두고 간 건지 알아봐 주세요
+  - 문 앞에서 없어진 택배는 누가 책임지나요?
+  - 운송 중 분실 처리됐다는 연락을 받았는데 이제 뭘 해야 하죠?
+  - 받지도 않았는데 왜 잘 받았냐며 후기를 쓰라고 하나요?
+  - 수고하십니다, 관리실 장부에도 없는 상자가 도착 처리돼 있습니다
+  - 인증 사진 속 현관 매트가 저희 게 아닌데 찾아주실 수 있나요?
+  - 이웃에게 맡겼다는데 어느 집도 모른다고 하면 어쩌죠?
+  - 택배 도난
+  - C-11581 완료인데 미수령
+  - 왔다는데아무것도없어요
+  - 문앞배송이라는데 문 앞에 없음
+  - 놓고 갔다며 어딨는데
+  - 택베 사라졋어요
+  - K-33900 도착 떴는데 실물 없음
+  - 택배 증발함
+  - 두고갔다는상자가안보여요
+  - 허위 배송완료
   - It says delivered but I don't have it
   - lost parcel
   - I got the delivered text and there's nothing at my door
@@ -402,6 +852,36 @@ missing_parcel:
   - proof of delivery shows a door I don't recognise
   - delivered not received
   - Your email says it arrived on Tuesday, yet we have never seen it.
+  - I even got a photo of it on my step, but the hallway was bare after work. An air fryer is hardly easy to overlook.
+  - I went through my doorbell footage and no one came at that time. Yet the sneakers are logged as dropped off.
+  - The mouse in A-29094 was supposedly left with our mailroom, who have no record of it.
+  - Hello. Your records say a family member took it in on 9 April, but I live alone and have never seen these vitamins.
+  - I came back from a trip and the coffee they say they left three days ago is gone.
+  - I was told my book was ready at the pickup point, but the clerk has nothing under my name.
+  - The note says it's in my safe place, and there's only a hose in the shed. Where are the gloves from E-89929?
+  - Our security camera shows a stranger walking off with my box of diapers.
+  - The driver swears he put my duvet in the lobby. I've searched the entire building.
+  - I opened the door the moment the it's here alert came, and there was no cool box of milk.
+  - Who took B-77566? I don't know the name on the signature.
+  - Can you find out exactly where they claim to have put it?
+  - What do I do when your system says it came and I'm empty-handed?
+  - Could it have been left at the same number in the next block? It shows as arrived.
+  - Who is liable when a parcel is pinched from outside my door?
+  - The carrier has declared it lost in transit, so what now?
+  - Why am I being asked to rate a delivery that never reached me?
+  - Good afternoon, the concierge has no trace of a box you've marked as handed over
+  - That isn't my doormat in the picture, can you get my things back?
+  - It says left with neighbor, but what if none of them has it?
+  - porch pirate
+  - A-69853 delivered but not here
+  - parcel nicked off the step
+  - says in mailbox, mailbox empty
+  - u said it came. it didnt
+  - pakage stolen from stoop
+  - H-61429 signed for not by me
+  - misdelivered to some other house
+  - false delivery scan
+  - left by the gate apparently, nothing there
 
 damaged_item:
   - 파손
@@ -428,6 +908,36 @@ damaged_item:
   - 새 신발인데 박음질이 뜯어져 있네
   - 파손 사진 어디로 보내면 되죠
   - 처음부터 이어폰 한쪽이 안 나와요 방금 받았는데
+  - 상자를 드는데 안에서 짤그랑 소리가 나더라고요. 열어보니 와인잔 두 개가 조각나 있어요.
+  - 오늘 온 전기주전자에 처음 물을 부었더니 바닥으로 줄줄 흘러요.
+  - 아이스팩이 다 녹아서 고등어에서 쉰내가 납니다. F-23570 방금 받은 거예요.
+  - 안녕하세요. 7월 15일에 도착한 거울 비닐을 벗기니 한가운데가 쩍 갈라져 있었습니다.
+  - 기사님이 던지셨는지 케이크가 한쪽으로 쏠려서 뭉개진 채 왔어요.
+  - 조립하려고 책장 판을 꺼냈는데 하나가 휘어 있고 시트지도 들떠 있네요.
+  - 한 번도 안 입은 카디건인데 올이 풀려 있고 단추가 덜렁거려요. 주문은 f-18158입니다.
+  - 선물하려고 산 팩트를 받자마자 열어봤더니 가루가 다 부서져 있어요.
+  - 어제 받은 두유가 팩이 빵빵하게 부풀었고 날짜도 이미 지났어요.
+  - 택배 뜯고 바로 키보드를 꽂았는데 스페이스바가 아예 안 먹습니다.
+  - c-67753 도착할 때부터 녹이 슬어 있었는데 멀쩡한 걸로 보내주실래요?
+  - 오는 길에 깨진 물건은 버려도 되나요, 보관해야 하나요?
+  - 받았을 때 이미 망가져 있던 건 며칠 안에 알려야 해요?
+  - 새 제품이라면서 왜 칠이 벗겨져 있죠?
+  - 뽁뽁이도 없이 보내서 액자가 나갔는데 어떻게 해주실 건가요?
+  - 칼로 그은 것처럼 찢겨서 온 쿠션도 접수되나요?
+  - 첫 사용부터 타는 냄새가 나는데 불량 맞죠?
+  - 수고하십니다, 배송받은 쌀 포대가 터져 있고 벌레까지 나왔습니다
+  - 막 꺼낸 노트북에 죽은 픽셀이 있는데 봐주시겠어요?
+  - 책 표지가 구겨지고 몇 장은 찢어진 채 왔는데 어디에 말하나요?
+  - 운송 중 파손 접수
+  - e-88738 깨져서 옴
+  - 열어보니박살나있어요
+  - 언박싱하자마자 먹통임
+  - 새 건데 기스 뭐냐
+  - 불량픔이 왓네여
+  - a-84289 뚜껑 열려서 다 샘
+  - 뽑기 실패 오자마자 안 켜짐
+  - 받았는데곰팡이펴있어요
+  - 계란 절반 터져서 도착
   - arrived broken
   - The mug came in pieces
   - Box was crushed and the frame inside is cracked
@@ -452,6 +962,36 @@ damaged_item:
   - got the earbuds an hour ago and the left one has never worked
   - The glass lid shattered on the way
   - seal was broken and the jar is chipped
+  - The box jingled when I lifted it. Inside, two of the wine glasses were in shards.
+  - I filled the kettle that came today for the first time and water poured out of the base.
+  - The ice packs had melted and the mackerel smells off. B-57659 only just got here.
+  - Good morning. I peeled the film off the mirror delivered on July 15 and it's split down the middle.
+  - I think the driver threw it, because the cake turned up as a heap on one side.
+  - I took out the bookcase panels to build it, and one is warped with the veneer lifting.
+  - This cardigan has never been worn, yet it's unravelling and a button is hanging off. It's from B-37256.
+  - I opened the powder compact as soon as it came and it had crumbled to dust.
+  - The soy milk I got yesterday has bulging cartons and is already past its date.
+  - I plugged the keyboard in straight from the parcel and the space bar does nothing.
+  - B-93153 was rusty when it reached me, can you send a sound one?
+  - Should I keep something that got wrecked on the way, or can I bin it?
+  - How soon must I tell you about goods that were already faulty on receipt?
+  - Why is the paint flaking on something I've only just unpacked?
+  - There was no bubble wrap and the vase didn't survive, what will you do about it?
+  - Can I claim for a cushion that came slashed open?
+  - It smelled of burning the very first time I switched it on, is it a dud?
+  - Hi, the bag of flour had burst and there are weevils in it
+  - Could you look at the dead pixels on a laptop I unsealed ten minutes ago?
+  - Who do I tell about a book that came with a creased cover and ripped pages?
+  - doa
+  - E-88941 came smashed
+  - busted right outta the box
+  - brand new and scuffed all over
+  - turned up bent
+  - arived craked
+  - B-25119 lid came off spilled everywhere
+  - mangled in the post
+  - got it today wont even boot
+  - half the eggs broken on arrival
 
 wrong_item:
   - 오배송
@@ -478,6 +1018,36 @@ wrong_item:
   - 잘못 보내신 것 같으니 맞는 걸로 다시 보내주세요
   - 1+1인데 하나만 들어있음
   - 딸기맛을 골랐는데 초코맛으로 배송됐어요
+  - 고양이 사료를 샀는데 봉지에 강아지가 그려져 있어요. 내역에는 분명 고양이용입니다.
+  - 텐트를 펼쳐보니 폴대가 하나도 안 들어 있네요. 내일 캠핑인데요.
+  - 송장에는 제 이름이 맞는데 안에는 처음 보는 아기 신발이 있어요. G-72966 확인해 주세요.
+  - 안녕하세요. 2월 6일에 문제집 3권을 주문했는데 2권이 배달됐습니다.
+  - 500ml 토너 값을 냈는데 손바닥만 한 200ml가 왔어요.
+  - 상하의 세트 잠옷인데 봉투에 윗도리만 달랑 있습니다.
+  - 상자에는 270이라고 적혀 있는데 속에 든 구두는 250이에요. b-28889 건입니다.
+  - 신형 공기청정기를 골랐는데 라벨을 보니 재작년 모델을 보내셨네요.
+  - 냄비랑 국자를 샀는데 냄비만 두 개 들어 있고 국자는 없어요.
+  - 디카페인으로 선택한 게 메일에도 남아 있는데 일반 원두를 받았습니다.
+  - E-44702 리모컨이 빠져서 왔는데 그것만 따로 보내주실래요?
+  - 사지도 않은 물건이 하나 더 끼어 왔는데 어떻게 할까요?
+  - 스물네 캔짜리인데 왜 스무 캔뿐이죠?
+  - 저는 제대로 골랐는데 그쪽에서 딴 색을 넣으셨으니 바로잡아 주세요
+  - 다른 고객 상자랑 송장이 뒤바뀐 것 아닌가요?
+  - 안 들어 있던 품목은 어디에 신고하나요?
+  - 주문한 브랜드가 아닌 걸 말도 없이 대신 넣으셨나요?
+  - 수고하십니다, 받은 케이블 단자가 주문 내역과 다릅니다
+  - 증정으로 준다던 파우치는 왜 상자에 없어요?
+  - 퀸을 결제했는데 싱글 커버가 온 건 창고 실수죠?
+  - 부속품 미동봉
+  - b-77676 딴 거 옴
+  - 시킨거랑완전다른게들어있어요
+  - 다섯 개 시켰는데 네 개임
+  - 나 이거 안 샀는데 왜 이게 들어있냐
+  - 오배숑 됫네요
+  - h-57415 하나 덜 옴
+  - 피킹 실수인 듯 내용물 바뀜
+  - 뚜껑만빼고보내셨네요
+  - 긴팔 주문 반팔 도착
   - wrong item received
   - This isn't what I ordered
   - I ordered black and you sent white
@@ -502,6 +1072,36 @@ wrong_item:
   - I chose strawberry and received chocolate
   - short shipped by one unit
   - there's a stranger's dress in the bag instead of my jeans
+  - I bought cat food and there's a dog on the bag. My confirmation definitely says cat.
+  - I unrolled the tent and there isn't a single pole with it. We go camping tomorrow.
+  - The label has my name on it, but inside are baby shoes I've never seen. Please check H-13544.
+  - Hello. On 6 February I ordered volume three of the workbook and you delivered volume two.
+  - I paid for the 500 ml toner and a tiny 200 ml bottle showed up.
+  - These pajamas are sold as a two-piece, but the mailer held only the top.
+  - The shoebox is marked 10 while the loafers in it are an 8. This is D-94268.
+  - I chose this year's air purifier, and going by the sticker you've sent the older version.
+  - I bought a saucepan and a ladle. I've been given two saucepans and no ladle.
+  - The email shows that I selected decaf, but these beans are regular.
+  - D-77947 came without its remote, can you post that on?
+  - What should I do with an extra thing in the box that I never bought?
+  - Why are there twenty cans in my case of twenty-four?
+  - I picked correctly and your packers put in another colour, so please sort it out
+  - Did my label get stuck on another customer's goods?
+  - Where do I report a line that's ticked on the slip but wasn't enclosed?
+  - Did you substitute another brand without asking me?
+  - Good evening, the cable you supplied has a different plug from the one I ordered
+  - Why wasn't the bonus pouch in with the rest?
+  - I paid for a queen and got a twin, is that a warehouse slip-up?
+  - accessories not included in box
+  - B-56621 sent the wrong one
+  - ordered 5 got 4
+  - mispick
+  - this aint what i bought
+  - recieved incorect product
+  - H-80984 one short
+  - everything came except the lid
+  - asked for long sleeve got short sleeve
+  - contents not as per order
 
 return_request:
   - 반품 방법
@@ -528,6 +1128,36 @@ return_request:
   - 반품할 때 포장은 어떻게 해서 내놓나요
   - 수거 요청합니다 안 쓸 것 같아요
   - 청약철회 기한이 수령 후 언제까지죠
+  - 러그를 깔아보니 거실 분위기랑 따로 노네요. 다시 말아뒀으니 가지러 와주세요.
+  - 아기가 금방 커버려서 사둔 신생아 옷을 못 입혔어요. 포장 그대로인데 받아주시나요?
+  - 커피머신이 선반 밑에 안 들어갑니다. 한 번도 안 쓴 E-93419 그쪽으로 되돌려 보내고 싶어요.
+  - 안녕하세요. 1월 18일에 받은 부츠를 출장 때문에 이제야 열었는데 보내기엔 늦었을까요?
+  - 비교해 보려고 재킷을 세 벌 받았어요. 안 고른 두 벌은 어떻게 보내면 되죠?
+  - 집들이 때 받은 디퓨저가 제 취향이 아니에요. 산 사람이 아니어도 반송할 수 있나요?
+  - 내놓은 믹서기 상자를 기사님이 사흘째 안 가져가세요. C-41377 방문 다시 잡아주세요.
+  - 헤드폰 비닐만 벗기고 써보진 않았어요. 이 상태로도 도로 보낼 수 있을까요?
+  - 낮에는 집이 비어서 기사님을 못 만나요. 돌려보낼 가방을 문 앞에 둬도 되나요?
+  - 취소하기 전에 선풍기가 먼저 와버렸어요. 필요 없으니 뜯지 않고 그대로 넘길게요.
+  - C-36203 회수 날짜를 금요일로 잡아주시겠어요?
+  - 편의점 택배로 제가 직접 부쳐도 되나요?
+  - 속옷이나 수영복도 되돌려 보낼 수 있는 품목인가요?
+  - 반송용 송장은 기사님이 들고 오시나요?
+  - 물건 돌려보낼 때 사은품도 같이 넣어야 하나요?
+  - 구매 확정을 눌러버린 뒤에도 반품이 됩니까?
+  - 30일은 산 날부터 세나요 받은 날부터 세나요?
+  - 수고하십니다, 미개봉 식품을 반송하는 절차를 알고 싶습니다
+  - 돌려보낼 수 없는 물건은 어떤 게 있어요?
+  - 집에서 잠깐 신어만 본 건 다시 받아주시죠?
+  - 변심 반송
+  - E-13798 반품요
+  - 안쓸거라도로보낼게요
+  - 받아보니 내 스타일 아님 돌려보내겠음
+  - 이거 다시 가져가
+  - 반품 접쑤 어떠케 해요
+  - D-71897 수거 와주셈
+  - 미개봉 반납 기한
+  - 택그대로인데보내도돼요?
+  - 회수 픽업 예약
   - return policy
   - I'd like to send this back
   - It's been two weeks, can I still return it?
@@ -552,6 +1182,36 @@ return_request:
   - What are the conditions for taking something back?
   - dont need it after all, it came yesterday, how do i ship it back
   - return window
+  - I laid the rug down and it clashes with the whole room. It's rolled up again, ready for someone to fetch.
+  - The baby outgrew the newborn vests before wearing them. They're still sealed, will you take them back?
+  - The coffee maker won't go under my cabinets. I haven't used it and want to ship K-55125 back to you.
+  - Hi there. The boots came on January 18 but I've been away and only just opened them. Have I missed the deadline to send them back?
+  - I got three jackets to compare. What do I do with the two I'm not keeping?
+  - I was given a reed diffuser that isn't my taste. Can I post it back even though I wasn't the buyer?
+  - The boxed-up blender has been by my door for three days and nobody has come for it. Please rebook the collection for e-57793.
+  - I took the shrink wrap off the headphones but never wore them. Can they still go back like that?
+  - I'm out all day and will miss the driver. May I leave the handbag I'm sending back on the porch?
+  - The fan turned up before I could stop it. I've no use for it, so you can have it back unopened.
+  - Could you schedule B-39733 to be taken away on Friday?
+  - Can I drop it off at a post office myself?
+  - Are underwear and swimsuits allowed back?
+  - Do I need a printer or does the driver bring the returns slip?
+  - Must the freebie go in the box when I send the item back?
+  - What's your cooling-off period once goods are received?
+  - Do the 30 days for sending back run from purchase or from receipt?
+  - Good morning, how would I go about mailing back unopened groceries?
+  - Which products are final sale and non-returnable?
+  - Will you accept trainers back if I only wore them on the carpet?
+  - unwanted item send back
+  - E-36787 return pls
+  - not my style, take it back
+  - returns portal
+  - not keeping it where do i mail it
+  - wanna retun these
+  - K-10250 arrange collection
+  - return authorization number
+  - tags still on can it go back
+  - qr code for return drop off
 
 return_fee:
   - 반품 배송비
@@ -578,6 +1238,36 @@ return_fee:
   - 환불액에서 3천 원 빠진 게 반품비인가요
   - 교환비 입금해야 돼요?
   - 큰 가구는 반품 운임이 더 나오나요
+  - 만 원짜리 모자가 안 어울리는데 보내는 값이 더 나올까 봐요. 제가 얼마를 물게 되나요?
+  - 바지를 두 치수 사서 하나는 돌려보낼 생각이에요. 그러면 제 돈이 얼마나 깨지죠?
+  - 블라우스 e-94296 색만 바꾸려는데 6천 원을 내라고 떠요. 이 금액이 맞나요?
+  - 안녕하세요. 8월 21일에 받은 의자가 꽤 무거운데 가져가실 때 요금이 더 붙는지요.
+  - 그쪽에서 엉뚱한 컵을 보내놓고 회수 택배값은 설마 제 몫인가요?
+  - 제주에 사는데 가습기를 도로 보내면 섬이라 더 떼이는지 궁금해요.
+  - 운동화 돌려보내고 받은 돈이 3천 원 적네요. B-60926 수거비 명목으로 뗀 건가요?
+  - 우체국에서 제 돈 내고 스웨터를 부쳤어요. 그래도 반송료가 또 차감되나요?
+  - 반지가 맞을지 자신이 없어서 사기 전에 여쭤요. 나중에 호수 바꾸는 데 돈이 드나요?
+  - 베개는 뜯지도 않고 그대로 보낼 건데요. 그래도 운임은 제가 내야 합니까?
+  - C-72656 교환하면 제 부담금이 총 얼마예요?
+  - 첫 반품은 비용을 면제해 주시나요?
+  - 교환은 왜 반품보다 요금이 두 배죠?
+  - 가지러 오신 기사님께 현금을 드려야 하나요?
+  - 어떤 경우에 판매자가 반송료를 부담하나요?
+  - 편도 요금만 내면 되나요 왕복인가요?
+  - 되돌려 보낼 때 재포장비 같은 것도 청구하세요?
+  - 수고하십니다, 고객 사유로 반송할 때 공제액을 알려주세요
+  - 제가 직접 부치는 게 수거보다 싸게 먹히나요?
+  - 두 번째 교환에도 택배값을 또 내나요?
+  - 반배비 얼마
+  - F-93341 반송료
+  - 도로보내면얼마떼요
+  - 교환 택비 누가 냄
+  - 도로 가져갈 때 얼마 받냐
+  - 반품비옹 잇나요
+  - F-70707 회수 운임 내 부담임?
+  - 무료 교환 여부
+  - 바꾸는데돈내야돼요?
+  - 변심 왕복비
   - return shipping cost
   - Are returns free?
   - How much will I pay to send it back?
@@ -602,6 +1292,36 @@ return_fee:
   - Any penalty for a change of mind return?
   - How do I pay the exchange fee?
   - cost of returns
+  - The cap was only 10,000 won and doesn't suit me. I'm afraid posting it back will cost more than it's worth.
+  - I plan to get the trousers in two sizes and send one back. How much would that leave me out of pocket?
+  - I only want another colour of the blouse in b-30821 and it's asking for 6,000 won. Is that right?
+  - Hello. The chair I got on 21 August is pretty heavy, so is there a bigger charge for hauling it back?
+  - You sent the wrong mug, so surely the postage back isn't down to me?
+  - I live on Jeju. Would you dock more for fetching a humidifier from an island?
+  - I sent the sneakers back and got 3,000 won less than I paid. Was that held from b-13610 for the pickup?
+  - I mailed the sweater back at my own expense. Will you still knock off the collection charge?
+  - I'm not sure the ring will fit, so I'm asking before I buy. Would swapping it later cost me?
+  - The pillow is going back completely unopened. Do I have to foot the carriage even so?
+  - What would I owe in total to exchange g-95964?
+  - Do you waive the charge on a first return?
+  - Why is a swap twice the price of a return?
+  - Does the driver expect cash when he comes to take it away?
+  - In which cases does the shop pick up the tab for sending things back?
+  - Am I billed one way or both ways?
+  - Is there a handling or repackaging deduction on things sent back?
+  - Good afternoon, what do you withhold when the customer simply changed their mind?
+  - Is it cheaper to post it back myself than to have it collected?
+  - Would I be charged postage again on a second swap?
+  - freepost returns?
+  - K-72174 return postage price
+  - how much do u keep if i send it back
+  - exchange shipping who pays
+  - is sending back on me or you
+  - retrun shiping charge
+  - E-30435 pickup fee amount
+  - free size swaps?
+  - return label cost
+  - do i get stung for returning stuff
 
 exchange_request:
   - 교환 신청
@@ -628,6 +1348,36 @@ exchange_request:
   - 아이한테 입혀보니 소매가 짧아요 다음 호수로 부탁해요
   - 교환 규정 알려주세요
   - 배송받은 케이스 다른 디자인으로 바꾸려고요
+  - 아버지께 조끼를 입혀드렸더니 단추가 안 잠겨요. 같은 걸로 105를 받고 싶습니다.
+  - 제가 고른 대로 오긴 했는데 립스틱 색이 생각보다 진하네요. 안 뜯었으니 코랄로 바꿔주세요.
+  - 매트리스 커버를 씌워보니 모자라요. 제가 치수를 착각했으니 b-12804 킹으로 맞바꿔 주세요.
+  - 안녕하세요. 5월 27일에 받은 반지가 손가락에서 헛돌아서 두 호수 아래로 받고 싶어요.
+  - 강아지한테 하네스를 채워보니 쑥 빠져나가요. 이건 보내고 더 작은 걸 받을게요.
+  - 생일에 받은 목도리가 이미 있는 거랑 색이 겹쳐요. 딴 색으로 받을 수 있을까요?
+  - 헬멧을 써보니 머리가 조여서 아파요. B-79020 한 단계 넉넉한 걸로 부탁드립니다.
+  - 폰 케이스가 도착했는데 제가 기종을 잘못 샀더라고요. 프로용으로 갈아주실 수 있나요?
+  - 쌍둥이 우비를 받았는데 둘 다 노랑을 입겠대요. 파란 것 하나를 노랑으로 돌려주세요.
+  - 벨트가 어제 왔는데 마지막 구멍에 끼워도 헐렁해요. 물건은 좋아서 짧은 걸로 갖고 싶어요.
+  - B-66860 받은 셔츠를 슬림핏으로 교체해 주시겠어요?
+  - 새것부터 보내주시고 제 건 그때 가져가실 수 있나요?
+  - 받은 상품을 색이랑 치수 둘 다 바꿀 수도 있어요?
+  - 집에서 걸쳐만 본 옷도 다른 호수로 바꿔주나요?
+  - 바꿀 물건을 보내고 새로 받기까지 며칠 걸리나요?
+  - 세트로 받은 것 중에 하의만 큰 걸로 받을 수 있습니까?
+  - 할인할 때 산 것도 사이즈 교환 대상인가요?
+  - 수고하십니다, 수령한 실내화를 와이드 타입으로 바꾸려 합니다
+  - 돈으로 돌려받을 생각은 없고 맞는 걸로 다시 받으려면요?
+  - 교환 보낼 때 원하는 옵션은 어디에 적나요?
+  - 한 사이즈 업 교환
+  - c-37661 색상 교환
+  - 입어보니커서작은걸로바꿀래요
+  - 받았는데 낑김 한 치수 위로 원함
+  - 이거 가져가고 까만 걸로 줘
+  - 교횐 하고싶어여
+  - C-48399 수령함 240으로 맞교환 ㄱㄱ
+  - 착용해 보니 짧음 롱으로 교체
+  - 받은거다른색으로돼요?
+  - 수령 후 옵션 교체
   - exchange an item
   - The jacket came and it's too small, can I swap it for a large?
   - Can I exchange this for another colour?
@@ -652,6 +1402,36 @@ exchange_request:
   - got the case today, want to switch it for the other design
   - I'd like to arrange a like-for-like swap in blue.
   - doesnt fit, can u swap it
+  - Dad tried the waistcoat and the buttons won't meet. We'd like the same one in an XL.
+  - It's the lipstick I chose, but it's darker in real life. It's still sealed, so may I have the coral?
+  - The fitted sheet won't stretch over our mattress. I got the size wrong myself, so please trade K-52728 for a king.
+  - Hello. The ring that came on May 27 spins on my finger and I'd like one two sizes down.
+  - My dog wriggles straight out of the harness. I'll post this one back and take a smaller one.
+  - The scarf I got for my birthday matches one I own. Could I have it in some other shade?
+  - The helmet pinches when I put it on. Please replace f-27180 with the next one up.
+  - The phone cover is here and I see I bought it for the wrong model. Can you switch it for the Pro one?
+  - The twins' raincoats came and now both want yellow. Could the blue one go back for a yellow?
+  - The belt came yesterday and it's loose on the last hole. I like it and just want a shorter one.
+  - Would you change the shirt I received in E-70052 for the slim cut?
+  - Can you send the new size first and collect mine afterwards?
+  - Now that I have it, can I switch both the colour and the size?
+  - Will you swap clothes that I've only tried on indoors?
+  - How long between posting mine back and getting the other size?
+  - Can I trade only the bottoms from the set I got for bigger ones?
+  - Can clearance buys be swapped for a different fit?
+  - Good evening, I'd like the slippers you delivered changed to the wide fitting
+  - I'm not after my money, so how do I get one that fits instead?
+  - Where do I note which version I want in place of this one?
+  - straight swap
+  - H-65132 colour exchange
+  - tried on too baggy need smaller
+  - got it, too snug, size up pls
+  - take this back n send the black
+  - exhange for a diffrent size
+  - H-27139 received, want a 7 instead
+  - came up short swap for tall
+  - trade for other color after delivery
+  - even exchange
 
 refund_request:
   - 환불 요청
@@ -678,6 +1458,36 @@ refund_request:
   - 환불 접수 어디서 함
   - 별 하나도 아깝다 환불 처리나 해줘요
   - 마음에 안 들어서 그러는데 낸 돈 다시 받을 수 있어?
+  - 보온병이라더니 한 시간 만에 물이 미지근해져요. 물건은 됐고 낸 돈을 받아야겠어요.
+  - 극세사 이불이 까슬해서 잠을 못 잤습니다. 결제한 카드로 도로 넣어주세요.
+  - 노이즈 캔슬링이라면서 옆 사람 숨소리까지 들려요. h-76918 값 돌려주세요.
+  - 안녕하세요. 10월 4일에 산 탈취제가 아무 소용이 없어서 대금 반환을 요청합니다.
+  - 부모님 드린 홍삼이 설명과 달리 맹물 같대요. 8만 원 그대로 받고 싶습니다.
+  - 행사 다 끝나고 풍선이 와서 쓸모가 없어졌어요. 돈으로 돌려주셔야죠.
+  - 원목이라고 해서 산 협탁이 합판 느낌이네요. G-34000 결제액 전부 돌려받겠습니다.
+  - 고양이가 새 간식을 입에도 안 대요. 만족 못 하면 돈을 준다고 하셨으니 신청할게요.
+  - 칼을 두 번이나 바꿔 받았는데 여전히 마음에 안 들어요. 이제 그냥 돈으로 끝내고 싶어요.
+  - 후기 보고 산 마사지기가 시원하지도 않고 기대 이하예요. 제 계좌로 금액 보내주세요.
+  - b-32589 구매 대금을 반환받으려면 뭘 눌러야 하나요?
+  - 다른 물건이나 쿠폰은 사양할 테니 현금으로 정산해 주세요
+  - 세 개 중 별로였던 하나 값만 돌려받을 수 있나요?
+  - 산 지 3주 된 것도 환불 대상이 되나요?
+  - 돈을 돌려받으려면 어떤 조건이 필요합니까?
+  - 선물 받은 건데 제가 금액으로 받을 수 있어요?
+  - 과장 광고에 속은 셈이니 전액 배상해 주시겠어요?
+  - 수고하십니다, 상품이 불만족스러워 환급을 신청하고자 합니다
+  - 아직 신청 전인데 환불은 어느 메뉴에서 시작하죠?
+  - 제값을 못 하는 물건인데 반값이라도 돌려주실래요?
+  - 전액 환급 요망
+  - K-25772 환불해줘
+  - 돈으로돌려받을래요
+  - 개별로임 환불 원함
+  - 내 3만 원 도로 뱉어
+  - 산 거 환붏 받을 수 잇나욤
+  - E-99434 돈값 못 함 환불 ㄱ
+  - 환불각
+  - 못쓰겠으니까돈주세요
+  - 불만족 대금 반환
   - refund please
   - I'd like a full refund
   - How do I get reimbursed for this?
@@ -702,6 +1512,36 @@ refund_request:
   - zero stars, i demand my money
   - Am I eligible for a refund on these earphones?
   - hate it. refund.
+  - The so-called thermos goes lukewarm in an hour. I don't want another, I want what I spent.
+  - The fleece blanket is so scratchy that I couldn't sleep. Put the charge back on my Visa.
+  - They're sold as noise cancelling and I can hear my neighbour breathe. Repay me for H-73240.
+  - Good morning. The deodorizer I bought on 4 October makes no difference, so I'm claiming the price back.
+  - My parents say the ginseng is like water, whatever the listing claims. I'd like my 80,000 won returned.
+  - The balloons came after the party was over and are no use now. You ought to give me the money.
+  - The nightstand was billed as solid and feels like cardboard. I want every penny of b-83439 back.
+  - My cat won't touch the new treats. You promise satisfaction or your money, so I'm taking you up on it.
+  - I've had this knife swapped twice and still dislike it. Let's just settle it in cash.
+  - The massager I got on the strength of the reviews is feeble. Please wire me what it cost.
+  - What do I click to recover what I paid for c-46296?
+  - Keep your vouchers and credit my original payment method
+  - Can I be repaid for just the one of the three that was rubbish?
+  - Does something bought three weeks ago still qualify for a refund?
+  - What conditions must I meet to get my cash back?
+  - It was a present, so can the money come to me?
+  - I was misled by the description, will you reimburse me in full?
+  - Hi, I'm unhappy with the product and wish to open a refund claim
+  - I haven't asked for it yet, so which menu starts a refund?
+  - It isn't worth the price, would you give me half back?
+  - money back now
+  - B-76547 refund it
+  - gimme my 30 bucks back
+  - utter tat, want my twenty quid back
+  - not happy reimburse me
+  - refudn request
+  - A-18305 waste of cash pay me back
+  - claim repayment
+  - ripoff i want a refund
+  - full credit to my card pls product sucks
 
 refund_status:
   - 환불 언제 들어와요
@@ -728,6 +1568,36 @@ refund_status:
   - 환불 예정일 알려줘
   - 카카오페이로 돌려준다던 돈이 안 보여요
   - 환불 왜 이렇게 늦어요
+  - 패딩이 창고에 들어갔다는 문자는 월요일에 받았어요. 그 뒤로 통장이 조용하네요.
+  - 취소한 전자레인지 값으로 월세를 내야 해서요. 금요일 전에는 꽂힐까요?
+  - 청바지 K-76263 승인됐다는 메일만 오고 카드 앱에는 마이너스가 안 찍혀요.
+  - 안녕하세요. 3월 14일에 상담원이 냄비값을 돌려준다고 하셨는데 아직 못 받았습니다.
+  - 품절이라고 그쪽에서 슬리퍼를 취소하셨잖아요. 제가 낸 돈은 언제 오나요?
+  - 가방 살 때 쓴 카드를 그사이 해지했어요. 진행 중인 환급금은 어디로 가게 되죠?
+  - 셔츠 두 장을 같이 보냈는데 한 장 값만 들어왔어요. C-46331 나머지는 언제 주시나요?
+  - 할부로 산 모니터를 물렀는데 이번 달에도 할부금이 나갔어요. 아직 반영 전인가요?
+  - 카드사에 물어보니 향수 취소 전표가 안 넘어왔대요. 언제 넘기시는 건가요?
+  - 연휴 직전에 전기장판 환불을 접수했어요. 쉬는 날이 끼면 입금이 밀리나요?
+  - H-72657 돌려주실 금액이 지금 어느 단계에 있나요?
+  - 물건 회수되고 며칠 뒤에 돈이 들어옵니까?
+  - 매입 취소가 카드 한도에 언제 복구되나요?
+  - 송금하셨다면 몇 월 며칠에 보내셨는지 알려주세요
+  - 3~5영업일이라더니 8일째인데 누락된 건가요?
+  - 간편결제로 낸 건 머니로 돌아오는 데 얼마나 걸려요?
+  - 접수해 둔 환급을 좀 앞당겨 주실 수 있나요?
+  - 수고하십니다, 제 환불 건이 승인됐는지 반려됐는지 궁금합니다
+  - 무통장으로 낸 건 취소하고 다음 날 바로 들어오나요?
+  - 검수 중이라는 표시는 언제 지급 완료로 바뀌죠?
+  - 환급 입금일
+  - C-78578 환불 아직임?
+  - 물건은가져갔는데돈이안들어와요
+  - 취소한 지 2주째 미입금
+  - 준다던 돈 언제 쏴줄 건데
+  - 환불금 안드러왓어요
+  - D-83336 카드 취소 반영 여부
+  - 환불 처리 지연
+  - 취소한돈언제꽂혀요
+  - 반품 완료 떴는데 잔고 그대로임
   - refund status
   - When will my refund arrive?
   - I sent it back a week ago and haven't been paid
@@ -752,6 +1622,36 @@ refund_status:
   - Refund was approved, but I can't see it
   - Any news on the money for the boots I returned?
   - refund processing time for debit cards
+  - I had a text on Monday saying the parka was back in your warehouse. My bank has been quiet ever since.
+  - I need the money from the cancelled microwave for rent. Will it clear by Friday?
+  - I got an approval email for the jeans in c-68658, but no credit is showing in my card app.
+  - Hello. On March 14 an agent said I'd be repaid for the saucepan, and I haven't been.
+  - You cancelled my slippers yourselves because they ran out. When do I see what I paid?
+  - I've since closed the card I used for the bag. Where will the refund that's under way end up?
+  - I posted two shirts back together and have been credited for one. When is the rest of B-61427 coming?
+  - The monitor went back, yet this month's installment still came out. Has the reversal not gone through?
+  - My card issuer says you haven't sent them the credit for the perfume. When will you?
+  - My claim for the electric blanket was accepted just before the long weekend. Will that hold up the payout?
+  - What stage has the repayment for B-97969 reached?
+  - How many days after pickup does the money hit my checking account?
+  - When will my available credit be restored after the cancellation?
+  - If you've already paid me back, on what date was it sent?
+  - You said 3 to 5 working days and this is day eight, has my credit been overlooked?
+  - How long do funds take to return to a digital wallet?
+  - Can you speed up the reimbursement that's in progress?
+  - Good afternoon, was my refund claim accepted or turned down?
+  - Can I have a trace number so my bank can locate the refund?
+  - When will being inspected change to paid out?
+  - refund eta
+  - B-37877 money back yet?
+  - u got the item wheres the cash
+  - cancelled 2 wks ago still not credited
+  - chasing my repayment
+  - refnud not recieved
+  - B-30243 reversal not showing
+  - refund overdue
+  - return complete balance unchanged
+  - still out of pocket after sending it back, how much longer
 
 payment_methods:
   - 결제 수단
@@ -778,6 +1678,36 @@ payment_methods:
   - 후불 결제 옵션이 있는지 궁금합니다
   - 돈은 어떻게 내면 되나요
   - 삼성페이 쓸 수 있나
+  - 어머니가 카드를 안 쓰셔서요. 돋보기 값을 은행 창구에서 부치셔도 되나요?
+  - 냉장고를 한 번에 긁기엔 부담스러워요. 석 달에 걸쳐 이자 없이 낼 수 있을까요?
+  - 지갑을 두고 나와서 폰밖에 없어요. 이어폰을 폰에 있는 페이로 살 수 있나요?
+  - 안녕하세요. 9월 30일까지 써야 하는 지역화폐가 있는데 여기서 이불 살 때 받으시나요?
+  - 한국에 온 지 얼마 안 돼 국내 계좌가 없어요. 밥솥을 본국 마스터카드로 사도 됩니까?
+  - 명절에 받은 문화상품권이 남았어요. 이걸로 색연필 값을 치를 수 있나요?
+  - 자전거는 아내 명의 카드로 사려고 해요. 주문자랑 카드 주인이 달라도 받아주세요?
+  - 온라인에 카드 번호 넣는 게 꺼림칙해요. 화분 받을 때 기사님 단말기로 긁으면 안 될까요?
+  - 월급날이 다음 주인데 코트를 지금 사고 싶어요. 먼저 받고 나중에 내는 방식이 있나요?
+  - 학원에서 쓸 복사지를 사려고요. 절반은 카드, 절반은 이체로 해도 되는지요.
+  - 페이코나 제로페이도 취급하시나요?
+  - 할부는 얼마 이상부터 걸 수 있어요?
+  - 유니온페이나 JCB도 받습니까?
+  - 달러로 계산할 수도 있나요?
+  - 충전식 선불카드로도 살 수 있어요?
+  - 비트코인으로 지불하는 것도 되나요?
+  - 돈 부칠 계좌는 어느 은행인가요?
+  - 수고하십니다, 무이자 되는 카드 종류를 알려주세요
+  - 국민행복카드나 복지카드 가맹점인가요?
+  - 통신 요금에 합산해서 내는 방법도 있어요?
+  - 지불 방식 종류
+  - 카페 네페 둘 다 됨?
+  - 현금으로도살수있어요?
+  - 카드 없음 계좌로 쏴도 됨?
+  - 뭘로 계산하면 돼
+  - 활부 되나여
+  - 실시간 이체 지원
+  - 알리페이 위챗페이
+  - 폰결제받아요?
+  - 일시불 말고 분납 원함
   - payment options
   - Do you take PayPal?
   - What ways can I pay?
@@ -802,6 +1732,36 @@ payment_methods:
   - How do I pay by wire?
   - is google pay an option
   - What forms of payment does the shop take?
+  - My mother doesn't use cards. Could she pay for the reading glasses over the counter at her bank?
+  - The fridge is too much in one go. Can I spread it over three months at zero percent?
+  - I've left my purse at home and only have my phone. Can I get the earbuds with a mobile wallet?
+  - Hello. I have a prepaid Mastercard that runs out on 30 September, would you take it for a duvet?
+  - I'm new to Korea and have no local account. Is my card from back home good for a rice cooker?
+  - I've got some money sitting in Venmo. Could that cover a set of coloured pencils?
+  - I'd like to put the bicycle on my wife's card. Does it matter that the cardholder isn't the buyer?
+  - I'm wary of typing card numbers online. Can I tap on the driver's reader when the plant comes?
+  - Payday is next week but I want the coat today. Do you offer any pay in 4 scheme?
+  - I'm getting copy paper for our school. May I do half by card and half by transfer?
+  - Do you accept cheques or money orders?
+  - What's the minimum spend for financing?
+  - Are Discover, JCB and UnionPay welcome?
+  - Can I settle in dollars or pounds?
+  - Is direct debit one of the choices?
+  - Would you take bitcoin?
+  - Which bank details do I use if I want to pay by BACS or ACH?
+  - Good morning, which cards qualify for no-interest installments?
+  - Do you do layaway or hire purchase?
+  - Can I check out with Naver Pay rather than a card?
+  - accepted tender
+  - klarna afterpay?
+  - cod
+  - no card can i just send the money
+  - how do i pay u
+  - instalmants availble?
+  - samsung pay or alipay
+  - contactless wallets accepted
+  - pay by check ok?
+  - monthly payment plan
 
 payment_failed:
   - 결제 오류
@@ -828,6 +1788,36 @@ payment_failed:
   - 체크아웃에서 무한 로딩
   - 돈은 나간 것 같은데 결제 실패로 주문이 안 잡혔어요
   - CVC 맞게 넣었는데 승인이 안 나요
+  - 한정판 운동화를 겨우 담았는데 지문 인증만 하면 장바구니로 되돌아가요.
+  - 방금 편의점에서도 쓴 카드예요. 그런데 여기서 샴푸를 사려니 사용할 수 없는 카드래요.
+  - 텐트 E-28740 비밀번호 여섯 자리까지 넣었는데 동그라미만 십 분째 돌아요.
+  - 안녕하세요. 11월 11일부터 사료를 사려고 할 때마다 처리 중 문제가 발생했다고 뜹니다.
+  - 노트북이 비싸서 그런지 할부를 고르면 한도 초과라며 막혀요. 한도는 올려놨거든요.
+  - 재발급받은 카드로 기저귀를 사려는데 유효기간이 틀렸다고 빨간 글씨가 나와요.
+  - 책값을 보내려는데 은행 앱에서 없는 계좌라고 합니다. B-71307 입금을 못 하고 있어요.
+  - 우산 하나 사는데 카드사 앱으로 넘어가질 않아요. 크롬도 사파리도 마찬가지예요.
+  - 커튼 결제하다 와이파이가 끊겼어요. 다시 들어가니 미결제라면서 진행이 안 됩니다.
+  - 화장품 계산 마지막에 카드사 인증 문자가 안 와서 매번 시간이 다 지나가요.
+  - B-62200 승인이 왜 자꾸 거부되는 건가요?
+  - 팝업이 차단됐다며 카드 입력 창이 안 뜨는데 어떻게 하죠?
+  - ISP 인증 오류는 어떻게 해결하나요?
+  - 카드 세 장이 전부 튕기는데 사이트 문제 아닌가요?
+  - PG사 응답이 없다는 메시지는 무슨 뜻이에요?
+  - 은행 점검 시간도 아닌데 이체가 왜 실패하죠?
+  - 네이버페이 비밀번호까지 쳤는데 창이 그냥 닫히는 이유가 뭔가요?
+  - 수고하십니다, 구매하기 버튼이 회색이라 돈을 낼 수가 없습니다
+  - 보안 프로그램을 깔라고만 반복되는데 어떻게 계산을 끝내나요?
+  - 거래 불가 카드라고 나오면 뭘 해봐야 해요?
+  - 승인 실패
+  - B-97534 결제 튕김
+  - 카드가안긁혀요
+  - 앱카드 먹통임
+  - 돈 내겠다는데 왜 안 받아져
+  - 결졔 애러 나요
+  - B-66560 재결제도 막힘
+  - 간편결제 렉 걸림
+  - 계산하려는데자꾸에러나요
+  - 카드 빠꾸먹음
   - payment failed
   - My card keeps getting declined
   - checkout freezes when I hit pay
@@ -852,6 +1842,36 @@ payment_failed:
   - could not authorise transaction
   - apple pay keeps failing on your app
   - My billing details are right and it still won't accept them
+  - I finally got the limited sneakers in my cart, and after the fingerprint step it dumps me back at the basket.
+  - I used this card at the grocery store a minute ago. For your shampoo it's suddenly not usable.
+  - I keyed in my PIN for the tent in F-54448 and the wheel has been spinning for ten minutes.
+  - Hi there. Since November 11, every attempt to buy dog food ends in something went wrong.
+  - When I choose instalments for the laptop it says limit exceeded. I've already had the limit raised.
+  - I'm buying nappies with my replacement card and the expiry date keeps turning red.
+  - My banking app says the account you gave me doesn't exist. I can't send the money for the books in e-51749.
+  - I only want an umbrella, but it never hands over to my bank for approval. Chrome and Safari both do it.
+  - The wifi dropped while I was paying for curtains. Now it says unpaid and won't let me carry on.
+  - The one-time code from my bank never comes, so the make-up checkout expires every time.
+  - Why does the charge for E-12553 keep being knocked back?
+  - What can I do when the card form is blocked as a pop-up?
+  - How do I get past a CVV mismatch when the digits are right?
+  - Three different cards have bounced, is your till down?
+  - What does do not honor mean at checkout?
+  - Why is my billing ZIP failing verification when I pay?
+  - I approve it in my wallet app and the window just closes, why?
+  - Good evening, the place order button is greyed out after I enter my card
+  - Is there a fix for gateway not responding?
+  - My bank says it isn't blocking anything, so why can't I finish buying?
+  - card declined
+  - G-67731 payment error
+  - cant check out
+  - transaction denied again
+  - wont take my debit card
+  - paymnt keeps faling
+  - F-53450 retry payment not working
+  - authentication failed paying
+  - site glitches when i try n pay
+  - card wont go thru
 
 double_charge:
   - 중복 결제
@@ -878,6 +1898,36 @@ double_charge:
   - 청구 금액이 주문 금액의 딱 두 배예요
   - 중복 승인 건 취소 요청합니다
   - 신발 한 켤레에 결제 알림이 두 번 울렸어
+  - 가계부를 정리하다 보니 전기포트 값 42,000원이 같은 날 나란히 적혀 있어요. 산 건 하나인데요.
+  - 화면이 멈춰서 새로고침했더니 폰이 띠링띠링 울렸어요. 립스틱 하나에 돈이 거듭 나갔습니다.
+  - 카드가 안 된 줄 알고 이체로 다시 냈는데 카드도 긁혀 있네요. 책상 D-77143 건이에요.
+  - 안녕하세요. 6월 3일에 낸 베개값이 6월 5일에 한 번 더 인출됐습니다.
+  - 남편이 낸 줄 모르고 저도 같은 가상계좌에 쌀값을 넣었어요. 하나는 초과 입금이에요.
+  - 지난달 명세서로 끝난 청소기 일시불이 이번 달 고지서에 또 올라왔어요.
+  - 우산은 한 개만 왔고 내역도 B-39957 하나뿐인데 통장에서는 두 차례 빠졌어요.
+  - 실패라고 떠서 다른 카드로 샌들을 샀거든요. 알고 보니 두 카드 모두 청구됐어요.
+  - 가승인은 사라진다더니 커피값 두 건이 전부 매입 확정됐습니다.
+  - 5만 원짜리 가방을 샀는데 잔고가 10만 원 줄었어요. 5만 원씩 두 줄입니다.
+  - B-21018 승인 번호가 왜 두 개예요?
+  - 겹친 결제 중 나중 것만 취소해 주시겠어요?
+  - 한 번 산 물건값을 왜 또 걷어가시나요?
+  - 같은 시각에 찍힌 동일 금액 두 건을 확인해 주세요
+  - 버튼을 연타해서 여러 번 청구된 것 같은데 맞나요?
+  - 카카오페이와 체크카드 양쪽에서 나간 건 어떻게 바로잡죠?
+  - 이중으로 낸 돈은 자동으로 돌아오나요?
+  - 수고하십니다, 동일 주문 대금이 재청구되어 연락드립니다
+  - 완납했는데 똑같은 액수가 다시 출금된 이유가 뭡니까?
+  - 카드 내역 캡처를 보내면 두 번 긁힌 걸 정리해 주시나요?
+  - 이중 인출
+  - A-33796 2번 긁힘
+  - 같은돈이또나갔어요
+  - 따블로 빠짐
+  - 하나 샀는데 왜 두 번 긁냐
+  - 이중결재 된거 가타요
+  - B-65345 결제 두 건 잡힘
+  - 삼중 결제
+  - 승인문자가연달아두개왔어요
+  - 주문 1건 출금 2건
   - charged twice
   - You billed me two times for one order
   - The same amount left my account twice
@@ -902,6 +1952,36 @@ double_charge:
   - I believe this purchase was debited in duplicate.
   - second charge showed up for last week's order
   - my card was run twice at checkout
+  - Going through my budget, I see 42,000 won for the kettle listed side by side on one day. I only bought one.
+  - The page hung so I refreshed, and my phone pinged and then pinged again. That's two lots of money for one lipstick.
+  - I thought the card hadn't worked and paid by transfer, but the card went through too. It's the desk, d-63208.
+  - Hello. I paid for a pillow on 3 June and the same sum was withdrawn again on the 5th.
+  - Not knowing my husband had paid for the rice, I sent the money as well. You've now had it from both of us.
+  - The vacuum was settled in full on last month's bill and has appeared on this month's too.
+  - One umbrella came and H-84789 is my only order, yet my current account was hit two times.
+  - It said failed, so I bought the sandals with another card. Now both cards have been billed.
+  - I was told the pending one would drop off, but both charges for the coffee have posted.
+  - I bought a 50 dollar bag and my balance fell by 100. There are two entries of 50.
+  - Why does E-21725 have two authorization codes?
+  - Would you void the later of the two matching payments?
+  - Why are you collecting again for something I've paid off?
+  - Can you look into a pair of equal debits with the same timestamp?
+  - Did tapping the button repeatedly bill me for each tap? I can see three.
+  - How do I sort out being billed through both my wallet app and my debit card?
+  - Will the extra copy of my payment come back automatically?
+  - Good morning, I have been re-billed for an order that was already settled
+  - Can you explain why one checkout produced two withdrawals?
+  - If I send a screenshot of the twin transactions, will you remove one?
+  - dupe charge
+  - B-65747 billed x2
+  - money went out again same order
+  - u double dipped my card
+  - triple charged
+  - dubble payment taken
+  - D-12206 paid it twice over
+  - 1 order 2 transactions
+  - got dinged twice
+  - same debit repeated
 
 receipt_request:
   - 영수증 발급
@@ -928,6 +2008,36 @@ receipt_request:
   - 회계팀에 낼 서류가 필요합니다
   - 영문 영수증도 나오나요
   - 간이영수증이라도 주세요
+  - 동호회 회비로 배드민턴공을 샀어요. 총무한테 얼마 썼는지 보여줄 종이가 필요합니다.
+  - 연말정산 준비 중인데 작년에 이체로 산 안경이 홈택스에 안 잡혀 있어요.
+  - 연구비로 산 외장하드 D-20976 품목과 단가가 찍힌 서류를 행정실에서 달래요.
+  - 안녕하세요. 2월 25일에 산 카메라로 보험 청구를 하려는데 구입 증빙을 떼주세요.
+  - 가게에서 쓸 앞치마를 샀어요. 매입세액 공제를 받게 사업자 앞으로 끊어주실 수 있나요?
+  - 법인카드로 간식을 샀는데 경리과에서 승인번호 나온 전표를 내라네요.
+  - 의자 C-18732 증빙을 개인용으로 받았는데 회사용으로 다시 발행해야 해요.
+  - 중고로 태블릿을 넘기려는데 상대가 언제 얼마에 샀는지 증명을 보여달래요.
+  - 메일함을 비우다가 프린터 결제 확인서까지 지웠어요. 한 번 더 보내주세요.
+  - 룸메이트랑 전자레인지 값을 반씩 내기로 했어요. 금액 찍힌 증빙을 파일로 받고 싶어요.
+  - b-69477 공급가액과 세액이 나뉜 문서를 받을 수 있을까요?
+  - 올해 산 것 전부 한 장으로 증빙을 뽑을 수 있나요?
+  - 직인 찍힌 거래 확인서도 발급됩니까?
+  - 간편결제로 낸 건 전표를 어디서 내려받죠?
+  - 자진발급된 걸 제 휴대폰 번호로 돌릴 수 있나요?
+  - 전자계산서 작성일자를 지난달 말로 해주실 수 있어요?
+  - 비회원도 납입 증명을 출력할 수 있나요?
+  - 수고하십니다, 종소세 신고용 적격증빙을 요청드립니다
+  - 종이로 된 영수증을 우편으로 받을 수 있어요?
+  - 품목별로 영수증을 나눠서 끊어주시겠어요?
+  - 사업자용 계산서 발행
+  - H-64756 현영 ㄱㄱ
+  - 증빙서류떼주세요
+  - 회사 제출용 전표 필요함
+  - 산 거 증명할 종이 좀 줘
+  - 세금게산서 부탁드려여
+  - d-91487 영수증 pdf
+  - 카드 슬립 재출력
+  - 경비처리할서류어디서뽑아요
+  - 수정세금계산서
   - need a receipt
   - Can you send me an invoice?
   - where do I download my receipt
@@ -952,6 +2062,36 @@ receipt_request:
   - transaction statement for my records
   - can i get a copy of the bill
   - Please provide an official receipt for this purchase.
+  - I bought shuttlecocks out of club funds. The treasurer needs a piece of paper showing what I spent.
+  - I'm doing my tax return and have no record of the glasses I got from you last year. Could you issue one?
+  - The hard drive in H-41252 came out of a research grant. Our admin wants a document with the item and unit price.
+  - Hello. I'm making an insurance claim on the camera from February 25 and need evidence that I bought it.
+  - The aprons are for my café. Can you bill them in the business's name so I can reclaim the VAT?
+  - I put snacks on the corporate card and finance wants the slip with the approval number.
+  - The paperwork for the chair in b-44327 is made out to me. It has to be redone for my employer.
+  - I'm selling my tablet on, and the buyer wants something official showing when I got it and for how much.
+  - I cleared my inbox and deleted the payment record for the printer. Please send it again.
+  - My roommate and I are going halves on the microwave. I'd like a file with the amount on it.
+  - May I have a breakdown of net and sales tax for C-50893?
+  - Can I export one statement covering everything I bought this year?
+  - Do you provide a stamped bill of sale?
+  - Where do I get the slip for something paid by wallet app?
+  - Could you put our PO number on the invoice?
+  - Can accounts payable be sent a copy marked paid?
+  - How does a guest buyer print confirmation of payment?
+  - Good afternoon, I need documentation of this purchase for an audit
+  - Would you mail me a paper till receipt?
+  - Can each item be receipted separately?
+  - e-receipt
+  - H-36983 invoice pdf
+  - docs for expense report
+  - need smth to show my boss what i paid
+  - duplicate receipt copy
+  - invioce plz
+  - h-98100 proof of purchase
+  - itemized sales slip
+  - vat reciept for bookkeeping
+  - resend paid bill
 
 coupon_help:
   - 쿠폰 사용법
@@ -978,6 +2118,36 @@ coupon_help:
   - 다운받은 쿠폰이 사라졌어요
   - 바우처 코드 오류
   - 쓰지도 못할 쿠폰은 왜 준 거예요
+  - 상자에 들어 있던 카드에 영문이랑 숫자가 적혀 있고 5천 원 깎아준대요. 수건 살 때 어디에 치나요?
+  - 유튜버가 알려준 코드로 선크림을 사려는데 대상 상품이 아니래요.
+  - 잠옷 E-12380 결제하고 보니 20% 할인권이 그대로 남아 있어요. 지금이라도 먹일 수 있나요?
+  - 안녕하세요. 4월 30일까지라고 적힌 할인권인데 오늘 냄비에 쓰려니 기간이 끝났다고 합니다.
+  - 생일 쿠폰으로 케이크 틀을 사려고 기다렸는데 보관함에 아무것도 없네요.
+  - 3만 원 넘으면 쓸 수 있다길래 양초를 더 담았는데도 선택이 회색으로 막혀 있어요.
+  - 15% 깎이는 걸 골랐는데 운동화 a-12011에서는 만 원만 빠졌어요. 쿠폰에 상한이 있나요?
+  - 언니가 안 쓰는 할인권을 준다고 해요. 제 계정으로 옮겨서 가방 살 때 써도 되나요?
+  - 앱 깔면 준다던 할인권 때문에 설치했어요. 텀블러 사기 전에 받고 싶은데 어디 있죠?
+  - 이불 결제가 중간에 끊겼는데 할인권만 사용 완료로 바뀌어 버렸어요.
+  - H-82227 쿠폰 할인이 제대로 들어갔는지 봐주실래요?
+  - 코드는 대소문자를 구분해서 넣어야 하나요?
+  - 장바구니 쿠폰이랑 상품 쿠폰은 중복이 됩니까?
+  - 추천인 코드는 어느 칸에 적어요?
+  - 할인권 쓰고 남은 금액은 다음에 또 쓸 수 있나요?
+  - 비회원도 프로모 코드를 쓸 수 있어요?
+  - 무료배송 쿠폰은 어떻게 적용하죠?
+  - 수고하십니다, 전단지의 할인 번호가 없는 번호라고 나옵니다
+  - 제가 가진 할인권이 몇 장인지 어디서 보나요?
+  - 쿠폰이 안 되는 제외 품목은 뭐예요?
+  - 할코 있음?
+  - H-72227 쿠폰 미적용
+  - 코드쳐도안깎여요
+  - 웰컴 쿠폰 안 뜸
+  - 깎아주는 번호 어디다 넣어
+  - 쿠펀 등록이 안되여
+  - G-23930 할인권 소급 적용
+  - 선착순 쿠폰 다운 오류
+  - 할인권기한언제까지예요
+  - 난수 번호 입력란
   - coupon not working
   - Where do I enter a promo code?
   - Can I stack two coupons?
@@ -1002,6 +2172,36 @@ coupon_help:
   - how can i get a coupon
   - promo box rejects everything I type
   - Which products is my 15% off code valid for?
+  - A card in my last box has some letters and numbers and promises 5,000 won off. Where do I type them when buying towels?
+  - I'm using a YouTuber's code on sunscreen and it says the item isn't eligible.
+  - I paid for the pyjamas in F-96050 and then saw my 20% voucher unused. Can it be put on afterwards?
+  - Hi there. My offer says valid until 30 April, but on a saucepan today it comes up as expired.
+  - I was waiting for my birthday coupon to buy a cake tin, and there's nothing in the list.
+  - It's meant to work above 30,000 won so I added candles, but the voucher is still greyed out.
+  - I chose the 15% one, yet only 10,000 came off the trainers in F-76412. Is the coupon capped?
+  - My sister has a money-off code she doesn't need. Can I use it on a bag from my own account?
+  - I installed the app for the promised voucher. I want to claim it before I get a tumbler, so where is it?
+  - Checkout cut out on the duvet and now my single-use code counts as spent.
+  - Can you confirm the promo came off C-40089?
+  - Are the codes case sensitive?
+  - Can a basket voucher be combined with a product one?
+  - Which field takes a referral code?
+  - If the voucher is worth more than the item, do I keep the rest?
+  - Do promotional codes work for guests?
+  - How do I apply a free shipping code?
+  - Good morning, the offer number on your flyer isn't recognized
+  - Where can I see which vouchers I've clipped?
+  - What's excluded from the percent-off code?
+  - promo invalid
+  - B-63044 voucher not applied
+  - typed code nothing came off
+  - welcome offer code missing
+  - got a code where does it go
+  - discont code dosnt work
+  - a-27015 add coupon retroactively
+  - money off voucher terms
+  - newsletter code rejected
+  - e-coupon expiry
 
 points_balance:
   - 적립금 조회
@@ -1028,6 +2228,36 @@ points_balance:
   - 쿠폰 말고 적립금 잔액이요
   - 적립 예정 금액 확인
   - 마일리지 쌓는 방법
+  - 살 때마다 조금씩 쌓이던 게 꽤 될 것 같아요. 이번에 도마 살 때 보태려는데 얼마나 있죠?
+  - 이달 말에 3,200원이 사라진다는 알림을 받았어요. 그 전에 양말 사는 데 쓰려면 어떻게 해요?
+  - 밥솥 d-66458 받은 지 열흘인데 준다던 1%가 아직 안 붙었어요.
+  - 안녕하세요. 7월 7일에 샴푸 포토 후기를 올렸는데 500점은 언제 주시나요?
+  - 900점이 있어서 볼펜 살 때 넣어봤더니 입력이 안 되네요. 더 모아야 하나요?
+  - 엄마 계정에 모인 게 많아요. 제 포인트랑 합쳐서 전기요를 사도 될까요?
+  - 점퍼 B-97192 살 때 5천 점을 썼다가 취소했어요. 그 점수는 다시 채워지나요?
+  - 10만 원짜리 스피커를 샀는데 적립이 100원밖에 안 됐어요. 계산이 맞는 건가요?
+  - 로그인을 깜빡하고 비회원으로 커튼을 샀어요. 지금이라도 적립받을 수 있을까요?
+  - 일 년 넘게 안 들어오다가 슬리퍼 사러 왔어요. 예전에 모은 마일리지가 살아 있나요?
+  - H-97889 구매로 몇 점이 쌓이나요?
+  - 가용 포인트와 예정 포인트는 뭐가 달라요?
+  - 적립금은 먼저 쌓인 것부터 차감되나요?
+  - 소멸된 마일리지를 되살릴 수 있습니까?
+  - 포인트로 낸 금액에도 적립이 붙어요?
+  - 적립금을 10원 단위로도 쓸 수 있나요?
+  - 택배비도 포인트로 낼 수 있어요?
+  - 수고하십니다, 지금까지 적립되고 빠진 내역을 보고 싶습니다
+  - 제 점수를 친구에게 넘겨줄 수 있나요?
+  - 받고 나서 며칠 지나야 적립이 확정되죠?
+  - 잔여 마일리지
+  - K-41747 적립 누락
+  - 모인거얼마나돼요
+  - 포인트 안 들어옴
+  - 내 적립금 다 털어 쓸래
+  - 적림금 조희
+  - a-70221 포인트 지급일
+  - 쇼핑 머니 잔고
+  - 포인트언제없어져요
+  - 출첵 포인트 몇 점임
   - points balance
   - How many points do I have?
   - how do I spend my reward points
@@ -1052,6 +2282,36 @@ points_balance:
   - What's left in my rewards wallet?
   - my points total looks wrong
   - I'd like to put my saved-up points towards this order
+  - A little builds up each time I shop and it must be a fair bit by now. How much can I put towards a chopping board?
+  - I got a notice that 3,200 of my rewards lapse this month. How do I use them on socks before then?
+  - The rice cooker in d-68435 came ten days ago and the 1% I earned still hasn't been credited.
+  - Hello. I posted a photo review of the shampoo on July 7, so when do I get my 500 points?
+  - I have 900 saved and it won't let me enter them for a pen. Do I need to collect more first?
+  - Mum has loads banked on her account. Can we pool our points for a heated throw?
+  - I spent 5,000 points on the jacket in E-53113 and then cancelled. Do they get topped back up?
+  - A 100,000 won speaker earned me just 100. Has that been worked out properly?
+  - I forgot to log in and bought curtains as a guest. Can the points still be awarded?
+  - I'm back for slippers after more than a year away. Are the rewards I racked up still there?
+  - How much will I accrue from H-52406?
+  - What's the difference between available and pending rewards?
+  - Are my oldest points used up first?
+  - Can forfeited points be reinstated?
+  - Do I earn anything on the part I cover with rewards?
+  - Can I redeem only some of my balance?
+  - Will my points cover the postage too?
+  - Good evening, I'd like a log of what I've earned and redeemed
+  - May I transfer my points to a friend?
+  - How long after delivery do rewards become spendable?
+  - rewards total
+  - D-38556 points missing
+  - how much have i racked up
+  - pts expiry date
+  - wanna burn my points
+  - loyality ponts balence
+  - A-53952 rewards not posted
+  - cashback balance
+  - points to won conversion
+  - reward credit left
 
 membership_benefits:
   - 회원 등급 혜택
@@ -1078,6 +2338,36 @@ membership_benefits:
   - 등급 갱신일이 언제입니까
   - VIP인데 대우가 하나도 없네 혜택이 뭐예요
   - 회원 레벨이 몇 단계로 나뉘나요
+  - 반년 동안 기저귀만 40만 원어치 샀어요. 이 정도면 한 단계 올라가나요?
+  - 지난달까지 이름 옆에 금색 배지가 있었는데 세제 사러 들어오니 없어졌어요.
+  - 안녕하세요. 8월 16일에 냉장고를 사서 100만 원을 넘겼는데 최고 등급은 언제부터 적용되죠?
+  - 친구는 커피를 살 때마다 저보다 두 배씩 쌓인대요. 저도 그런 대우를 받으려면요?
+  - 사료를 매달 여기서 사는 3년 차 고객이에요. 오래 이용한 사람한테 따로 챙겨주는 게 있나요?
+  - 코트를 반품하면 실적이 30만 원 밑으로 떨어져요. 그러면 골드에서 강등되나요?
+  - 한동안 외국에 있어서 화장품을 못 살 것 같아요. 안 사는 동안 VIP 자격은 어떻게 되나요?
+  - 아내랑 각자 아이디로 장을 봐요. 둘의 구매액을 합쳐서 등급을 매길 수 있나요?
+  - 다른 쇼핑몰은 월회비 내면 특전을 주던데요. 생수를 자주 사는데 여기도 그런 제도가 있어요?
+  - 운동화를 사고 나니 골드가 됐다는 메일이 왔어요. 이제 뭐가 달라지는 거예요?
+  - 실적은 최근 몇 개월 치를 보나요?
+  - 제일 높은 단계가 되면 어떤 특전이 있습니까?
+  - 등급은 산 횟수로 정해요 금액으로 정해요?
+  - 돈을 내고 바로 VIP가 될 수도 있나요?
+  - 골드가 되면 매달 뭘 받게 되나요?
+  - 할인받은 금액도 승급 실적에 들어가요?
+  - 기본 회원에게도 주어지는 게 있나요?
+  - 수고하십니다, 제 누적 구매액이 어느 구간인지 궁금합니다
+  - 우수 회원은 세일에 먼저 들어갈 수 있어요?
+  - 지금 레벨을 지키려면 얼마를 더 써야 하죠?
+  - 등업 기준
+  - 브이아이피 특전
+  - 많이사면뭐가좋아져요
+  - 골드였는데 일반 됨
+  - 나 정도면 큰손인데 대접 없냐
+  - 회원 둥급 헤택
+  - 멤버십 등급표
+  - vip 컷 얼마임
+  - 내등급어디서봐요
+  - 충성 고객 우대 제도
   - membership benefits
   - How do I become a VIP?
   - What do Gold members get?
@@ -1102,6 +2392,36 @@ membership_benefits:
   - member privileges
   - how many levels does your rewards club have
   - Is it worth reaching the top tier?
+  - I've spent 400,000 won on diapers alone in six months. Does that move me up a rung?
+  - There used to be a gold badge by my name. I came in for detergent today and it's gone.
+  - Hello. The fridge on 16 August took me past a million won, so when does the top level kick in?
+  - My friend earns double what I do on every bag of coffee. How do I get treated like her?
+  - I've bought pet food here monthly for three years. Do long-standing shoppers get any extras?
+  - Sending the coat back would drop my spend under 300,000. Would I be demoted from Gold?
+  - I'll be away and not buying skincare for a while. What happens to my VIP standing in the meantime?
+  - My wife and I shop under separate logins. Can our spending count together towards a tier?
+  - Other stores have a paid club with perks. I buy a lot of bottled water, so do you run something similar?
+  - After I bought trainers an email said I'd reached Gold. What changes for me now?
+  - How many months of purchases count towards my rank?
+  - What comes with your highest bracket?
+  - Is status based on number of orders or amount spent?
+  - Can I pay to jump straight to VIP?
+  - What do I receive each month at the Gold level?
+  - Does discounted spending count as qualifying spend?
+  - Are there any advantages at the entry level?
+  - Good afternoon, which band does my total spend put me in?
+  - Do elite members get early access to sales?
+  - How much more must I spend to hold on to my level?
+  - tier thresholds
+  - vip perks
+  - what do big spenders get
+  - was gold now basic why
+  - frequent shopper scheme
+  - membersip benifits
+  - loyalty ladder explained
+  - how do i level up
+  - my member rank
+  - premium status criteria
 
 restock_question:
   - 재입고 문의
@@ -1128,6 +2448,36 @@ restock_question:
   - 입고 알림 받고 들어갔더니 벌써 없어요
   - 창고에 하나라도 남은 거 없을까요
   - 겨울 전에 그 패딩 재고 생길까요
+  - 월급 들어오면 사려던 원목 스툴이 오늘 보니 회색으로 막혀 있어요. 또 들여오시나요?
+  - 아이가 이 시리얼만 먹는데 2주째 살 수가 없네요. 언제쯤 다시 채워질까요?
+  - 안녕하세요. 1월 10일에 들어온다고 적혀 있던 가습기가 여전히 구매 불가입니다.
+  - 방송에 나온 뒤로 그 립밤이 싹 빠졌더라고요. 다음 물량은 잡혀 있나요?
+  - 같은 접시 네 장을 맞추고 싶은데 두 장까지만 담겨요. 나머지는 언제 더 생기죠?
+  - 작년에 산 린넨 셔츠가 좋아서 또 사려는데 페이지에 판매 종료라고 떠요. 올여름엔 안 나와요?
+  - 오픈하자마자 들어갔는데 한정판 키보드가 1분 만에 동났어요. 2차 판매 하나요?
+  - 남편 발이 커서 290만 찾는데 그것만 줄이 그어져 있어요. 채워지면 연락받고 싶어요.
+  - 필터를 갈 때가 됐는데 옵션이 전부 선택이 안 돼요. 물건이 다 떨어진 건가요?
+  - 매일 들어와서 그 캠핑 의자를 확인하는 것도 지치네요. 풀리는 날을 미리 알 수 없나요?
+  - 취소분이 나오면 살 수 있을까요?
+  - 지금 바로 살 수 있는 수량이 몇 개예요?
+  - 다음 입고분을 미리 찜해둘 수 있습니까?
+  - 베이지는 영영 안 만드시는 건가요?
+  - 물건은 보통 무슨 요일에 새로 채워지나요?
+  - 입고 소식은 카톡으로도 받을 수 있어요?
+  - 알림을 걸어두면 먼저 살 수 있는 건가요?
+  - 수고하십니다, 완판된 담요의 재판매 일정을 여쭙니다
+  - 입고 예정이라고만 돼 있는데 날짜가 정해졌나요?
+  - 다른 색은 있는데 초록만 없는 건 일시적인가요?
+  - 재입 언제
+  - 품절 풀림?
+  - 다팔린거또나와요?
+  - 재고 0이라 못 사는 중임
+  - 그 모자 언제 다시 살 수 있냐
+  - 재입꼬 알람 해주세여
+  - 3차 물량 일정
+  - 품절대란템 존버 중인데 소식 없나
+  - 스몰남은거있어요?
+  - 잔여 재고 확인
   - back in stock?
   - When will this be available again?
   - The medium is sold out, are you getting more?
@@ -1152,6 +2502,36 @@ restock_question:
   - my size is greyed out
   - When is your next shipment of these coming in?
   - out of stock everywhere, expecting more?
+  - I was waiting for payday to get the oak stool and today it can't be added to the cart. Are you bringing more in?
+  - This is the only cereal my kid eats and I haven't been able to buy it for two weeks. When will the shelves be filled?
+  - Hi there. The humidifier was listed as due in on January 10, and it still says unavailable.
+  - That lip balm got cleaned out after it was on TV. Is another run scheduled?
+  - I want four matching plates and it only lets me take two. When will you have the others?
+  - I loved last year's linen shirt, but the page says no longer on sale. Will it be back this summer?
+  - I was there at launch and the limited keyboard went in a minute. Will there be a second drop?
+  - My husband takes a 13 and that's the one size crossed out. I'd like to hear when it returns.
+  - My filter is due for changing and none of the options can be selected. Have you run out?
+  - I'm tired of checking on that camping chair every day. Can't you tell me when it'll be buyable?
+  - Might a few free up if other people cancel?
+  - How many units do you have on hand?
+  - Can I put my name down for the next lot?
+  - Is the beige gone for good?
+  - Which day of the week do you top up inventory?
+  - Can I get a ping when it's on sale again?
+  - Can I backorder something you've run out of?
+  - Good morning, do you intend to reissue the blanket that sold through?
+  - It only says coming back soon, is there a firm date?
+  - Is it just temporary that every colour but green is there?
+  - restock eta
+  - sold out when back
+  - all gone, more coming?
+  - shows 0 left
+  - when can i buy that hat again
+  - out of stok alert
+  - inventory check
+  - waitlist me
+  - any smalls left
+  - missed the drop will it rerelease
 
 size_guide:
   - 사이즈 표
@@ -1178,6 +2558,36 @@ size_guide:
   - 95 사이즈가 L인가요
   - 키 160인데 기장이 길까요
   - 사기 전에 저한테 맞는 치수를 알고 싶어요
+  - 임신 6개월이라 배가 제법 나왔어요. 이 원피스는 평소보다 얼마나 크게 골라야 할까요?
+  - 남자친구가 182에 어깨가 넓은 편이에요. 후드티를 선물하려는데 뭘 고르죠?
+  - 안녕하세요. 5월 18일 예식에 입을 정장을 보는데 허리 33인치면 어느 걸 사야 하나요?
+  - 발을 재보니 24.3cm가 나왔어요. 두꺼운 양말 신고 등산화를 신으려면 몇이 좋을까요?
+  - 우리 강아지가 5kg에 목둘레 26이에요. 이 옷은 어느 호수가 맞을까요?
+  - 허벅지가 굵어서 청바지가 늘 허리만 남아요. 이 모델은 통이 여유 있나요?
+  - 조카가 14개월인데 또래보다 커요. 내복은 80과 90 중에 뭐가 나을까요?
+  - 머리가 커서 모자를 살 때마다 실패해요. 둘레가 60이어도 들어갈까요?
+  - 코트 안에 니트를 껴입을 생각이에요. 평소 55인데 그대로 가도 될까요?
+  - 다른 브랜드에서는 러닝화 265를 신어요. 여기 것도 같은 걸 고르면 되나요?
+  - 모델은 키가 몇이고 뭘 착용한 건가요?
+  - 표에 나온 숫자는 단면이에요 둘레예요?
+  - 밑위랑 밑단 길이를 알 수 있을까요?
+  - 75B면 브라렛은 어떤 걸 골라야 해요?
+  - 영국 10은 우리 식으로 몇인가요?
+  - 신축성이 있어서 딱 맞게 사도 되나요?
+  - 장갑은 손 어디를 재서 고릅니까?
+  - 수고하십니다, XL의 암홀과 소매길이를 알려주세요
+  - 상의 77 하의 66이면 세트는 어디에 맞춰요?
+  - 키즈 140은 몇 살쯤 입는 건가요?
+  - 치수 환산표
+  - 정사임 반업임?
+  - 168에58뭐입어요
+  - 발등 높음 몇 신어야 함
+  - 나 통통한데 라지 맞겠냐
+  - 사이주 추천점
+  - 핏감 문의
+  - 인치 센티 허리 변환
+  - 품이넉넉한편이에요?
+  - 상세 실측 cm
   - size chart
   - I'm 5'9 and 160 lb, what size should I get?
   - is it true to size
@@ -1202,6 +2612,36 @@ size_guide:
   - will it be too long if im 160cm
   - Before buying I want to be sure that it will fit
   - sizing help
+  - I'm six months pregnant with quite a bump. How much bigger than usual should I go in this dress?
+  - My boyfriend is six foot with broad shoulders. Which hoodie do I pick as a present?
+  - Hello. I'm looking at a suit for a wedding on 18 May, and with a 33 inch waist I don't know which to choose.
+  - My foot measures 24.3 cm. What would suit for hiking boots with thick socks?
+  - Our dog is 5 kg with a 26 cm neck. Which of the coats would go round him?
+  - My thighs are big, so jeans always gape at the waist. Is this pair roomy in the leg?
+  - My niece is 14 months and tall for her age. Is the 80 or the 90 sleepsuit the safer bet?
+  - I've a large head and hats never work out. Would this one go on at 60 cm?
+  - I want to layer a jumper under the coat. I'm normally an 8, should I stick with that?
+  - I take a 9.5 in other brands of running shoe. Do I choose the same in yours?
+  - How tall is the model and which one is she wearing?
+  - Are the figures in the table laid flat or all the way round?
+  - Could you give me the rise and leg opening?
+  - Which bralette corresponds to a 34B?
+  - What's a UK 10 in your numbering?
+  - Is there enough stretch to buy it snug?
+  - Where on my hand do I put the tape for gloves?
+  - Good evening, what are the pit to pit and sleeve length on the XL?
+  - I'm bigger on top than below, so which do I go by for a set?
+  - What age is a kids' 140 meant for?
+  - fit guide
+  - tts or size up
+  - 5ft4 10 stone which one
+  - high instep what shoe size
+  - im curvy will a large do
+  - sizeing advise
+  - petite or regular length
+  - waist inches to cm
+  - does it come up small
+  - collar measurement conversion
 
 warranty_repair:
   - AS 문의
@@ -1228,6 +2668,36 @@ warranty_repair:
   - 쓰던 선풍기 모터에서 소리가 나서 점검받으려고요
   - 품질보증 1년 맞죠
   - 수리 보낸 드라이기 어떻게 됐나요
+  - 지난겨울 내내 잘 쓰던 히터를 다시 꺼냈더니 찬바람만 나와요.
+  - 여덟 달 된 이어폰인데 요즘 삼십 분이면 꺼져요. 처음엔 다섯 시간은 갔거든요.
+  - 반년 앉은 의자가 자꾸 스르륵 내려가요. G-46559 손봐주실 수 있나요?
+  - 안녕하세요. 작년 12월 9일에 산 세탁기가 탈수할 때 멈추는데 기사님이 와주시나요?
+  - 아이가 태블릿에 주스를 쏟은 뒤로 소리가 안 나요. 제 과실이라 돈은 낼게요.
+  - 여행 몇 번 다녔더니 캐리어 바퀴 하나가 빠졌어요. 부품만 갈 수 있을까요?
+  - 지난달에 고쳐 온 밥솥 C-42529 같은 증상이 또 나타났어요.
+  - 넉 달 신은 등산화 밑창이 벌어지기 시작했어요. 붙여주시는 서비스가 있나요?
+  - 선물 받아 일 년 가까이 찬 시계가 점점 느려져요. 구매자가 아니어도 봐주시나요?
+  - 매일 돌리던 믹서에서 어느 날부터 탄내가 나고 날이 안 돕니다.
+  - A-21908 무상 기간이 언제 끝나는지 알 수 있을까요?
+  - 고치기 전에 견적부터 받아볼 수 있나요?
+  - 쓰다 고장 나면 제조사로 가야 하나요 여기로 보내나요?
+  - 맡겨둔 동안 대신 쓸 기기를 빌려주시나요?
+  - 소모품이 닳은 것도 보장 대상입니까?
+  - 보증을 2년으로 연장할 수 있어요?
+  - 사설 업체에서 한 번 뜯었으면 무상이 안 되나요?
+  - 수고하십니다, 출장 점검 비용과 공임이 궁금합니다
+  - 가전 말고 가구는 몇 달까지 책임져 주세요?
+  - 부품이 없어 못 고치면 어떻게 처리되나요?
+  - as 접수처
+  - B-28856 수리 요청
+  - 반년썼는데맛이갔어요
+  - 1년 안 됐는데 뻗음
+  - 쓰던 면도기 죽었어 살려줘
+  - 수라 맡기려구여
+  - a-61639 사용 중 고장 남
+  - 리퍼 가능 여부
+  - 몇달쓰니까버튼이안눌려요
+  - 노트북 힌지 유상 교체
   - warranty claim
   - How long is the guarantee?
   - My vacuum died after three months
@@ -1252,6 +2722,36 @@ warranty_repair:
   - any update on the dryer I sent in for repair
   - after-sales service
   - Are repairs free in the first year?
+  - The heater ran fine all last winter. I've got it out again and it only blows cold.
+  - My earbuds are eight months old and now die in half an hour. They used to last five.
+  - After six months of sitting on it, my office chair keeps sinking. Could someone see to D-92532?
+  - Hello. The washer I bought on December 9 last year now stalls on spin, so can you send an engineer?
+  - My toddler spilled juice on the tablet and the sound has gone. It's our fault and I'm happy to pay.
+  - A wheel came off my suitcase after a few trips. Can just that part be replaced?
+  - The rice cooker from K-79361 was fixed last month and the same fault is back.
+  - The soles of my hiking boots are peeling after four months. Do you glue them back?
+  - The watch I was given nearly a year ago is losing time. Will you look at it though I didn't buy it?
+  - I've used the blender daily, and lately it smells hot and the blades won't turn.
+  - When does the cover on B-96185 run out?
+  - Can I get an estimate before any work is done?
+  - If it fails down the line, do I go to the manufacturer or to you?
+  - Is there a loaner while mine is in the workshop?
+  - Is ordinary wear and tear included?
+  - Can I extend the protection plan to two years?
+  - Does having it opened by a third party void the guarantee?
+  - Good afternoon, what are your call-out and labor charges?
+  - For how many months do you stand behind furniture?
+  - What happens if the technician can't get the spare part?
+  - book a technician
+  - K-61054 needs mending
+  - conked out after 5 months
+  - tv on the fritz, had it since march
+  - my old shaver died can u revive it
+  - waranty repiar
+  - G-29590 stopped working after months of use
+  - parts and labour cover
+  - button gave up after half a year
+  - laptop hinge worn out fix cost
 
 password_reset:
   - 비밀번호 찾기
@@ -1278,6 +2778,36 @@ password_reset:
   - 가입한 이메일이 뭐였는지 찾고 싶어요
   - 아이디 또는 비밀번호가 일치하지 않는다고 나와요
   - 비밀번호를 분실했습니다
+  - 늘 자동으로 들어가졌는데 노트북을 바꾸니 뭘 치라고 하네요. 하나도 기억이 안 나요.
+  - 사료를 다시 사려고 이것저것 넣어보다가 30분 뒤에 시도하라는 화면에 갇혔어요.
+  - 안녕하세요. 3월 2일까지는 잘 들어갔는데 오늘은 정보가 맞지 않는다고 합니다.
+  - 어머니가 수첩에 적어둔 암호를 잃어버리셨어요. 영양제를 사셔야 하는데 접속을 못 하세요.
+  - 장바구니에 코트를 담아뒀는데 카카오로 가입했는지 메일로 했는지 몰라 못 들어가고 있어요.
+  - 새 암호를 만들고 바로 넣었는데 그것도 아니래요. 커피 한 봉지 사기 힘드네요.
+  - 아이가 제 폰으로 아무거나 누르다가 입력 횟수를 넘겼어요. 기저귀 사야 하니 풀어주세요.
+  - 얼굴 인식으로만 들어갔는데 앱을 다시 깔았더니 안 돼요. 글자로 된 건 모릅니다.
+  - 2년 만에 텐트 보러 왔더니 장기 미접속이라고 막혀 있어요.
+  - 찾기 메일이 없어진 학교 계정으로 가서 열어볼 수가 없어요. 달리 들어갈 길이 있나요?
+  - 휴대폰 인증으로 제 ID를 알아낼 수 있나요?
+  - 잠금은 얼마나 지나야 풀립니까?
+  - 새 비번은 특수문자를 꼭 넣어야 해요?
+  - 초기화 링크를 한 번 더 보내주시겠어요?
+  - 컴퓨터에서는 되는데 앱에서만 접속이 거부되는 이유가 뭐죠?
+  - 2단계 인증 코드를 못 받으면 어떻게 들어가요?
+  - 네이버 연동으로 들어가면 왜 다시 입력 화면이 나오나요?
+  - 수고하십니다, 오래 쓴 암호를 새것으로 정하고 싶습니다
+  - 보안 문자를 맞게 써도 로그인이 안 넘어가는데 어쩌죠?
+  - 가입한 건 확실한데 없는 회원이라며 안 들여보내 줘요
+  - 아디 비번 찾기
+  - pw 분실
+  - 계정잠겼어요풀어주세요
+  - 비번 5회 오류 뜸
+  - 나 암호 뭐였지
+  - 비밀번오 까먹엇어요
+  - 로그인 무한 반복
+  - 임시 비번 안 옴
+  - 내아이디로안들어가져요
+  - 계정 접속 불가
   - reset password
   - I can't log in
   - cant remember my pw
@@ -1302,6 +2832,36 @@ password_reset:
   - lost my password
   - please unlock my account
   - trouble signing in
+  - It always let me in automatically, but my new laptop wants me to type something. I haven't a clue what.
+  - I was guessing away to reorder dog food and now I'm stuck on try again in 30 minutes.
+  - Hi there. I got in fine until 2 March, and today it says my details don't match.
+  - My mother has lost the notebook with her passcode. She needs her vitamins and can't get on.
+  - There's a coat in my basket, but I can't recall whether I used Google or email, so I'm shut out.
+  - I set a new password, entered it straight away, and that's wrong too. All this for a bag of coffee.
+  - My kid mashed the keypad and used up all my tries. Please let me back in, I need diapers.
+  - I only ever used Face ID and it's gone since I reinstalled. I don't know the typed one.
+  - I came to look at tents after two years and I'm barred for inactivity.
+  - The recovery link goes to a college inbox that no longer exists. Is there another way in?
+  - Can I look up my user ID by text message?
+  - How long does a lockout last?
+  - Does the new password need a special character?
+  - Would you resend the link for choosing a new passphrase?
+  - Why can I log on from my desktop but not the app?
+  - How do I get in if the two-factor code never comes?
+  - Why does continue with Kakao just bring up the sign-in form again?
+  - Good morning, I'd like to replace a password I've had too long
+  - What can I do when the captcha won't let me log on?
+  - I'm definitely registered, so why does it say user not found?
+  - pwd help
+  - forgot login
+  - locked myself out
+  - login loop
+  - whats my password again
+  - cant sing in pasword wrong
+  - otp not arriving for sign in
+  - username reminder
+  - site wont let me in
+  - access denied to my own account
 
 sign_up:
   - 회원가입
@@ -1328,6 +2888,36 @@ sign_up:
   - 네이버 아이디로 가입할래
   - 가입 절차가 왜 이리 복잡해요
   - 처음 이용하는데 등록부터 해야 하나요
+  - 지금까지 딸이 대신 사줬는데 이제 제 이름으로 직접 해보려고요. 돋보기 사기 전에 뭘 만들어야 하죠?
+  - 인스타에서 머그잔을 보고 넘어왔어요. 여긴 처음인데 어디서 시작하나요?
+  - 안녕하세요. 9월 8일에 만 14세가 되는데 그날부터 제 아이디를 가질 수 있나요?
+  - 양초 하나만 사고 말 거라 뭘 만들기는 싫어요. 그냥 손님으로 사도 되나요?
+  - 교환학생이라 주민번호가 없어요. 이불을 사려는데 여권으로 회원이 될 수 있을까요?
+  - 약관에 다 체크했는데 다음 버튼이 안 눌려요. 계정 만들고 운동화를 사야 하는데요.
+  - 회사 이름으로 복사지를 꾸준히 살 예정입니다. 사업자용 아이디를 개설하고 싶어요.
+  - 작년에 탈퇴했는데 그 샴푸가 생각나서 돌아왔어요. 다시 회원이 될 수 있나요?
+  - 아버지 명의 폰을 쓰고 있어요. 문제집 사려고 신규 등록하는데 인증이 될까요?
+  - 그동안 비회원으로 커피를 샀는데 매번 입력하기 귀찮네요. 이참에 하나 만들래요.
+  - 처음 등록할 때 어떤 정보를 적어야 하나요?
+  - 구글 계정을 연결해서 시작할 수 있어요?
+  - 미성년자는 보호자 동의가 있어야 가입됩니까?
+  - 새로 만들 아이디는 몇 글자여야 하죠?
+  - 앱을 안 깔고 웹에서도 회원이 될 수 있나요?
+  - 한 사람이 계정을 두 개 만들어도 돼요?
+  - 선택 약관에 동의 안 해도 가입이 되나요?
+  - 수고하십니다, 해외 번호로 신규 계정을 열 수 있는지요
+  - 입력을 다 했는데 가입이 끝난 건지 어떻게 알아요?
+  - 회원이 되려면 카드 등록이 필수인가요?
+  - 신규 가입 경로
+  - 가입 어케 함
+  - 아이디만들래요
+  - 첨 왔음 계정 없음
+  - 나도 회원 시켜줘
+  - 가입 하는 방볍
+  - 소셜 계정으로 시작하기
+  - 재가입 가능?
+  - 가입안하고사도돼요?
+  - 아이디 중복 확인에서 막힘
   - create an account
   - How do I register?
   - I'd like to join
@@ -1352,6 +2942,36 @@ sign_up:
   - identity check fails while signing up
   - make me a new login
   - First time here, how do I enrol?
+  - My daughter has always bought for me, but I'd like to do it in my own name. What do I set up before getting reading glasses?
+  - I followed a mug here from Instagram. I've never used your site, so where do I get a login?
+  - Hello. I turn 14 on September 8, can I have my own account from then?
+  - I only want one candle and would rather not create anything. Can I buy as a visitor?
+  - I'm an exchange student with no resident number. Could I enroll with my passport to get some bedding?
+  - I've ticked all the terms and Next won't respond. I'm trying to make a profile so I can buy trainers.
+  - We'll be buying copy paper regularly as a company. I'd like to open a business login.
+  - I closed my account last year but I miss that shampoo. Can I rejoin?
+  - My phone is in my dad's name. Will it pass verification when I register to buy textbooks?
+  - I've been getting coffee as a guest and I'm sick of retyping everything. Time I had an account.
+  - What details do you ask of newcomers?
+  - Can I get started using my Naver ID?
+  - Do under-18s need a parent's consent to join?
+  - What are the rules for choosing a username when I first register?
+  - Can I become a customer on the website without the app?
+  - Is one person allowed to open a second account?
+  - Can I register without agreeing to the optional terms?
+  - Good evening, can a new profile be opened with an overseas mobile number?
+  - I filled in the form, so how do I know my registration is complete?
+  - Must I add a card in order to join?
+  - new user setup
+  - signup link
+  - make an acct
+  - newbie here no login yet
+  - count me in how do i join
+  - registeration help
+  - start with social login first time
+  - re-register
+  - buy without joining
+  - create profile page errors out
 
 update_account:
   - 회원정보 수정
@@ -1378,6 +2998,36 @@ update_account:
   - 환불 계좌 정보를 수정하고 싶습니다
   - 탈퇴는 아니고 제 정보만 고칠게요
   - 등록해 둔 결제 카드 삭제
+  - 통신사를 옮기면서 번호를 새로 받았어요. 알림이 예전 번호로 가지 않게 해두고 싶어요.
+  - 지난주에 이사를 마쳤어요. 지금 시킨 건 없고 다음에 쌀 살 때 새집이 먼저 뜨면 좋겠어요.
+  - 안녕하세요. 등록해 둔 카드가 10월 31일에 만료돼서 새로 받은 걸 넣어두려고요.
+  - 샴푸 후기를 쓰니 중학생 때 지은 별명이 그대로 나오네요. 창피해서 바꾸고 싶어요.
+  - 가입할 때 메일에 naver를 naevr로 쳤더라고요. 로그인은 되니까 철자만 고칠게요.
+  - 커피 살 때마다 주소 목록에 예전 자취방이 다섯 개나 떠요. 정리하고 싶습니다.
+  - 귀화하면서 한국 이름이 생겼어요. 계정에는 아직 영문으로 돼 있습니다.
+  - 부모님께 과일을 자주 보내요. 매번 치지 않게 그 댁을 목록에 저장해 둘 수 있나요?
+  - 양말을 고르다 보니 제 성별이 남자로 설정돼 있네요. 어디서 바로잡죠?
+  - 회사 상호가 바뀌었어요. 다음 토너 구매 전에 계정의 사업자 정보를 갱신하려 합니다.
+  - 대표 결제 카드를 다른 걸로 지정할 수 있나요?
+  - 생일을 음력에서 양력으로 고쳐주시겠어요?
+  - 연락받을 번호를 하나 더 추가할 수 있어요?
+  - 연동된 카카오 계정을 다른 걸로 갈아 끼울 수 있습니까?
+  - 내 정보에 적힌 내용은 어디서 확인하고 고치나요?
+  - 메일을 바꾸면 인증을 다시 받아야 하나요?
+  - 성함 칸이 잠겨 있는데 수정하려면 서류가 필요해요?
+  - 수고하십니다, 저장된 직장 주소를 최신으로 해두고 싶습니다
+  - 늘 쓰는 수령인 이름을 남편으로 저장해 주세요
+  - 앱에서도 가입 정보를 손볼 수 있나요?
+  - 연락처 갱신
+  - 프사 닉변
+  - 폰번호바꿨어요
+  - 이사함 기본 주소 고쳐야 됨
+  - 내 메일 딴 걸로 해줘
+  - 게정 정보 변겅
+  - 주소록 편집
+  - 등록 카드 재발급받음 교체 원함
+  - 저장된이름고칠래요
+  - 마이페이지 생일 정정
   - update my details
   - I have a new phone number
   - How do I change the email on my account?
@@ -1402,6 +3052,36 @@ update_account:
   - I don't want to close the account, only correct my details
   - delete my stored credit card
   - need to fix the bank details in my profile
+  - I switched carriers and got a different cell number. I don't want alerts going to the old one.
+  - We finished moving last week. Nothing's on order, I just want the new place to come up next time I buy rice.
+  - Hello. The card you hold for me expires on 31 October and I'd like to store its replacement.
+  - My shampoo review shows a handle I made up at thirteen. It's embarrassing and I want another.
+  - I typed gmial when I joined. I can log in fine, so it only needs the spelling corrected.
+  - Five old flats pop up in my list whenever I buy coffee. I'd like to tidy them away.
+  - I've gone back to my maiden name after a divorce. You still have the married one.
+  - I often send my parents fruit. Can I keep their house on file so I needn't retype it?
+  - While browsing socks I noticed you have me down as Mr. Where do I make it Ms?
+  - Our firm has rebranded. I want the company details in our profile refreshed before we next buy toner.
+  - Can I make a different card my primary one?
+  - Would you correct my birthday, as the day and month are reversed?
+  - Is it possible to add a second contact number?
+  - Can I link a different Google account to my profile?
+  - Where do I review and amend what you have on record for me?
+  - Will I have to reverify after switching my email?
+  - The name field is locked, do you need documents to alter it?
+  - Good afternoon, I'd like to bring my saved work address up to date
+  - Please store my husband as the usual recipient from now on
+  - Can my particulars be edited from the app?
+  - new mobile on file
+  - change display name
+  - got a new email
+  - moved, fix default addy
+  - swap card on file
+  - updaet my profil
+  - manage address book
+  - account settings name edit
+  - old landline still listed
+  - new avatar and dob correction
 
 delete_account:
   - 회원 탈퇴
@@ -1428,6 +3108,36 @@ delete_account:
   - 휴면 말고 완전히 없애고 싶어요
   - 제 기록이랑 회원 정보 다 지워주세요
   - 계정 비활성화 방법
+  - 다음 달에 이민을 가서 더는 쓸 일이 없어요. 여기 남은 제 흔적을 다 없애고 싶습니다.
+  - 텐트 하나 사려고 만든 아이디예요. 볼일 끝났으니 치워주세요.
+  - 안녕하세요. 6월 19일에 아이가 문구를 사려고 몰래 가입했는데 보호자로서 없애고 싶습니다.
+  - 쇼핑을 끊기로 마음먹었어요. 옷을 또 사지 못하게 계정 자체를 날려주세요.
+  - 요즘 유출 뉴스가 많아 불안해요. 안 쓰는 곳에 제 이름과 번호를 남겨두기 싫습니다.
+  - 가게를 폐업해서 종이컵을 살 일이 없어졌어요. 사업자 아이디를 닫아주세요.
+  - 카카오 버튼을 잘못 눌러 회원이 돼버렸어요. 슬리퍼 구경만 하려던 거라 가입을 없던 일로 해주세요.
+  - 지난번 청소기 일로 마음이 완전히 떠났습니다. 고객 명부에서 영원히 지워주세요.
+  - 요양원에 가신 할머니가 홍삼 사실 때 쓰던 아이디가 있어요. 대신 해지할 수 있나요?
+  - 마지막으로 시킨 이불까지 잘 받았어요. 이제 회원 자격을 정리하고 나가려고요.
+  - 진행 중인 주문이 있어도 탈퇴가 됩니까?
+  - 한번 없앤 계정은 되돌릴 수 없나요?
+  - 나가고 나면 구매 기록은 몇 년 보관돼요?
+  - 앱에서 이용 계약을 끝내는 메뉴가 어디죠?
+  - 계정을 닫으면 제가 쓴 후기도 같이 사라지나요?
+  - 알림만 끄는 게 아니라 회원 자체를 그만두려면요?
+  - 서버에 있는 제 자료를 모조리 폐기해 주시겠어요?
+  - 수고하십니다, 개인정보 이용 동의를 철회하고 회원에서 빠지겠습니다
+  - 탈퇴는 신청 즉시 처리되나요 유예가 있나요?
+  - 네이버로 연동한 가입을 완전히 끊고 지우려면 어떻게 해요?
+  - 계삭
+  - 회탈 방법
+  - 아이디없애주세요
+  - 이제 안 씀 계정 폭파 원함
+  - 나 여기 뜰 거니까 싹 지워
+  - 탈퉤 하고싶어여
+  - 회원 말소 요청
+  - 쇼핑몰 손절함 탈퇴 ㄱ
+  - 가입한거지우고싶어요
+  - 계정 영구 폐쇄
   - delete my account
   - How do I close my account?
   - I won't be shopping here again, remove my profile
@@ -1452,6 +3162,36 @@ delete_account:
   - cancel my account
   - deregister me
   - get rid of my login and history
+  - I'm emigrating next month and won't use you again. I'd like every trace of me removed.
+  - I only made this login to buy one tent. That's done, so please clear it away.
+  - Hello. My child secretly registered on June 19 to buy stationery, and as the parent I want it taken down.
+  - I've sworn off online shopping. Destroy the whole account so I can't buy any more clothes.
+  - All these breach stories make me nervous. I don't want my name and number kept by a site I never use.
+  - Our café has shut and we'll need no more paper cups. Please wind up the business account.
+  - I hit the Google button by accident and became a member. I was only looking at slippers, so undo the registration.
+  - After the business with the vacuum I'm finished with you. Strike me from your customer records forever.
+  - Gran has gone into a care home and still has the login she bought tea with. Can I end it for her?
+  - The duvet was my last purchase and it's here safely. Now I'd like to hand in my membership.
+  - Can I shut my account while an order is still open?
+  - Is closing it irreversible?
+  - How long do you retain my history once I've quit?
+  - Where in the app do I end my registration?
+  - Will my reviews vanish along with my profile?
+  - How do I leave entirely rather than just mute the emails?
+  - Would you purge everything you hold about me?
+  - Good morning, please treat this as a GDPR erasure request
+  - Is closure immediate or is there a grace period?
+  - How do I dissolve an account I made through Kakao?
+  - nuke my account
+  - account closure
+  - erase me
+  - done with this site remove my acct
+  - kill my profile for good
+  - delte acount permanantly
+  - ccpa data deletion
+  - quit membership
+  - scrub my info and login
+  - unregister
 
 unsubscribe_marketing:
   - 수신 거부
@@ -1478,6 +3218,36 @@ unsubscribe_marketing:
   - 언섭스크라이브 링크가 안 눌려요
   - 광고 알림 횟수 줄일 수 있나요
   - 쿠폰 홍보 톡 안 오게 해줘
+  - 냄비 하나 샀을 뿐인데 그 뒤로 매일 아침 기획전 메일이 와요. 이제 그만 받고 싶어요.
+  - 회의 중에 타임세일이라고 폰이 울려서 민망했어요. 이런 건 안 뜨게 해주세요.
+  - 안녕하세요. 2월 14일에 동의를 껐는데 오늘도 화장품 행사 문자가 왔습니다.
+  - 운동화를 한 번 구경했더니 두고 가신 상품이 있다며 계속 쫓아와요. 멈춰주세요.
+  - 아기가 다 커서 기저귀 특가는 이제 볼 일이 없어요. 그런 소식은 끊어주세요.
+  - 어머니가 홍삼 할인 문자만 보면 자꾸 사세요. 그 번호로는 안 가게 하고 싶어요.
+  - 가입할 때 전체 동의를 눌러버렸나 봐요. 커피 신상 소식까지 다 날아옵니다.
+  - 이 번호를 새로 개통했는데 전 주인 앞으로 가구 판촉이 와요. 명단에서 빼주세요.
+  - 외국에 나와 있어서 한밤중에 패딩 세일 톡이 울려요. 계정은 쓸 거니까 그것만 꺼주세요.
+  - 우편함에 그릇 전단이랑 책자가 매달 쌓여요. 종이가 아까우니 보내지 마세요.
+  - 080 거부 번호가 따로 있나요?
+  - 메일은 두고 문자 홍보만 끊을 수 있어요?
+  - 혜택 알림을 꺼도 택배 안내는 계속 오죠?
+  - 거부 신청하면 며칠 뒤부터 안 옵니까?
+  - 야간 광고성 알림은 어디서 해제하나요?
+  - 추천 상품이라며 오는 메시지를 막아주시겠어요?
+  - 텔레마케팅 대상에서 제 번호를 제외해 주세요
+  - 수고하십니다, 모든 채널의 광고성 정보 전송 중단을 요청합니다
+  - 로그인하지 않고도 소식지를 끊을 수 있나요?
+  - 라이브 방송 시작한다는 푸시는 어떻게 없애요?
+  - 광고 off
+  - 마수동 해제
+  - 세일문자좀그만요
+  - 알림 폭탄임 꺼주셈
+  - 행사 톡 지겨우니까 보내지 마
+  - 수신거브 할래여
+  - dm 발송 중단
+  - 플친 광고 너무 옴
+  - 홍보메일안오게해주세요
+  - 이벤트 푸시 차단
   - unsubscribe
   - Stop sending me promotional texts
   - I don't want your marketing emails
@@ -1502,6 +3272,36 @@ unsubscribe_marketing:
   - change marketing preferences
   - enough with the coupon emails
   - Please stop posting catalogues to me.
+  - I bought one saucepan and now there's a campaign in my inbox every morning. I've had enough of them.
+  - My phone blared about a flash sale in the middle of a meeting. Please make those go away.
+  - Hi there. I switched off consent on 14 February and got another cosmetics offer by text today.
+  - I glanced at some sneakers once and you keep nagging that I left something in my cart. Make it stop.
+  - Our baby is grown and nappy deals are no use to us. Cut those messages off.
+  - My mother buys something whenever she sees one of your bargain texts. I want them kept off her phone.
+  - I must have ticked agree to all when I joined. Now I hear about every new coffee you launch.
+  - I've just been given this number and get furniture promos meant for its last owner. Remove it from your list.
+  - I'm abroad and your coat sale pings come in the dead of night. I'm keeping the account, just silence those.
+  - Crockery leaflets pile up on my mat every month. It's a waste of paper, so don't send more.
+  - Can I reply STOP to end the texts?
+  - Could I keep the emails but drop the SMS offers?
+  - If I turn off deals, will I still hear about my parcels?
+  - How soon after opting out do the mailshots end?
+  - Where's the toggle for advertising alerts?
+  - Would you block the picked for you messages?
+  - Put my number on your do-not-call list
+  - Good evening, I object to direct marketing on every channel
+  - Can I leave the weekly digest without logging in?
+  - How do I get rid of the livestream starting pop-ups on my phone?
+  - unsub
+  - opt out all promos
+  - no more junk mail
+  - quit blowing up my phone with sales
+  - sick of ur adverts
+  - unsuscribe newsleter
+  - stop email blasts
+  - disable deal notifications
+  - dont text me offers
+  - email frequency to never
 
 opening_hours:
   - 고객센터 운영시간
@@ -1528,6 +3328,36 @@ opening_hours:
   - 상담원 근무 요일이 궁금해요
   - 업무 시간 끝났나
   - 평일 아침 몇 시에 시작하세요
+  - 야간 근무라 아침 일찍밖에 짬이 안 나요. 여덟 시에도 문의 받는 분이 계신가요?
+  - 밥솥 때문에 물어볼 게 생길 것 같은데 내일이 대체공휴일이네요. 정상 근무하세요?
+  - 안녕하세요. 5월 1일 근로자의 날에도 고객 응대를 하시는지 궁금합니다.
+  - 밴쿠버에 살아서 시차가 커요. 한국 시간으로 언제 글을 남겨야 바로 답을 받나요?
+  - 금요일 밤에 커튼 문의를 남겨두려고요. 직원분들은 월요일에야 출근하시나요?
+  - 아버지가 채팅을 어려워하세요. 안마기 관련해 걸 수 있는 유선 번호가 있는지요.
+  - 회사 점심 때만 폰을 볼 수 있어요. 열두 시에서 한 시 사이에도 자리에 계세요?
+  - 책상 관련 자료가 길어서 나중에 따로 보내려고 해요. 받으시는 이메일이 어떻게 되죠?
+  - 지금 다섯 시 오십 분인데 운동화 건은 내일 물어볼까 해요. 몇 시에 닫고 몇 시에 여세요?
+  - 8월 초에는 쉬는 회사가 많더라고요. 고객지원팀도 여름휴가 기간이 있나요?
+  - 일요일에 당직 서는 분이 있나요?
+  - 연말연시 상담 일정이 어떻게 됩니까?
+  - 채팅 창구는 밤새 열려 있어요?
+  - 문의할 수 있는 경로에는 어떤 것들이 있죠?
+  - 금요일에는 일찍 마감하시나요?
+  - 중간에 브레이크 타임이 있어요?
+  - 수신자 부담 번호나 ARS가 있나요?
+  - 수고하십니다, 설 연휴 끝나고 업무 재개일이 언제인가요?
+  - 어느 시간대에 연락해야 덜 붐비나요?
+  - 주 5일만 운영하시는 건가요?
+  - 고센 몇 시까지
+  - cs 전번
+  - 주말에도상담해요?
+  - 빨간 날 쉼?
+  - 너네 몇 시에 퇴근해
+  - 운영시갼 알려주세여
+  - 휴무일 안내
+  - 야간 응대 여부
+  - 문의메일어디로보내요
+  - 낼 오전에 고객센터 함?
   - support hours
   - How late is customer service available?
   - are you open on weekends
@@ -1552,6 +3382,36 @@ opening_hours:
   - when does the support team start in the morning
   - contact info
   - Have you shut for the day?
+  - I work nights and am only free first thing. Is anyone answering queries at eight?
+  - I may have a question about my rice cooker tomorrow, but it's a bank holiday. Are you working as normal?
+  - Hello. I wondered whether customer care is running on May 1.
+  - I'm in Vancouver, so the time difference is big. When in Korean time should I write to catch you at your desks?
+  - I'm going to leave a note about curtains on Friday night. Is nobody in until Monday?
+  - My dad struggles with chat. Is there a landline he could dial about his massager some time?
+  - I can only use my phone on my lunch break. Is the desk manned between twelve and one?
+  - I have a long document about a desk to send later on. What's your support inbox?
+  - It's ten to six and my sneaker question can wait. When do you knock off, and when are you back?
+  - Lots of firms shut in early August. Does your service team take a summer break?
+  - Is anybody on duty on Sundays?
+  - What's your support schedule over New Year?
+  - Is this chat available through the night?
+  - What are the different ways of getting in touch?
+  - Do you finish early on Fridays?
+  - Are you staffed on Thanksgiving?
+  - Is there a toll-free or freephone number?
+  - Good morning, on what date does the helpdesk reopen after the holidays?
+  - What's the quietest time of day to reach you?
+  - Is it Monday to Friday only?
+  - hours of operation
+  - cs phone no
+  - open tmrw?
+  - weekend support hrs
+  - what time do u guys clock off
+  - custmer servise hours
+  - holiday closures
+  - out of hours contact
+  - support email addy
+  - r u 9 to 5
 
 store_location:
   - 매장 위치
@@ -1578,6 +3438,36 @@ store_location:
   - 입어볼 수 있는 매장이 있습니까
   - 전국에 매장이 몇 군데예요
   - 오프 매장 방문하려고요
+  - 향수는 맡아보지 않고는 못 사겠더라고요. 시향하러 갈 만한 데가 있나요?
+  - 안녕하세요. 11월 23일에 서울 올라가는 김에 들르고 싶은데 어느 동네에 있어요?
+  - 매트리스에 한번 누워보고 싶어요. 차를 가져갈 건데 댈 곳이 있을까요?
+  - 성수역에 내렸는데 어느 쪽으로 걸어야 할지 모르겠어요. 그릇 보러 가는 길입니다.
+  - 화면으로는 커튼 색을 믿기 어려워요. 눈으로 확인할 수 있는 전시장이 어디죠?
+  - 대구에 사는데 유모차를 직접 밀어보고 싶어요. 이쪽 지방에도 가게가 있나요?
+  - 휠체어 타시는 어머니와 의자를 보러 가려고요. 쇼룸이 몇 층이고 입구는 어디예요?
+  - 외국인 친구가 여기 문구를 좋아해서 데려가려 해요. 택시 기사님께 어디라고 말하면 되죠?
+  - 일요일 오후에 가방 구경을 가려는데요. 쇼룸은 그때 문을 여나요?
+  - 인터넷으로 사는 게 서툴러요. 전기포트를 가서 고르고 들고 올 수 있는 곳을 알려주세요.
+  - 역에서 도보로 몇 분 거리예요?
+  - 백화점이나 아울렛에도 들어가 있나요?
+  - 버스로 가면 어느 정류장에서 내립니까?
+  - 예약 없이 그냥 찾아가도 되나요?
+  - 전시장 주차비는 무료인가요?
+  - 근처에 눈에 띄는 건물이 뭐가 있어요?
+  - 경기도 쪽에는 직영점이 없나요?
+  - 수고하십니다, 방문하려는데 도로명 주소를 알려주시겠어요?
+  - 만져보고 고를 수 있는 체험 공간이 있어요?
+  - 쇼룸은 저녁 몇 시까지 들어갈 수 있죠?
+  - 오시는 길
+  - 오프 있음?
+  - 직접가서볼수있어요?
+  - 성수점 몇 번 출구임
+  - 너네 가게 어디 붙어 있냐
+  - 쇼름 위치 알려주세여
+  - 매장 지도 링크
+  - 홍대 쪽에도 있나
+  - 가게주소가뭐예요
+  - 본점 주차장
   - store location
   - Do you have a physical shop?
   - Is there somewhere I can see things in person?
@@ -1602,6 +3492,36 @@ store_location:
   - where are you located
   - can i walk in somewhere and buy
   - flagship store in seoul?
+  - I can't buy perfume without smelling it. Is there anywhere I can go for a sniff?
+  - Hello. I'm up in Seoul on 23 November and would love to pop in, so which neighbourhood are you in?
+  - I want to lie on the mattress first. I'll be driving, is there somewhere to leave the car?
+  - I've just come out of Seongsu Station and don't know which way to walk. I'm coming to see the tableware.
+  - I don't trust curtain colours on a screen. Where are they on display?
+  - I live in Daegu and want to push the stroller around myself. Do you have premises down here?
+  - I'm bringing my mother, who uses a wheelchair, to look at armchairs. Which floor is the showroom and where's the way in?
+  - A visiting friend loves your stationery and I'd like to take her. What do I tell the cab driver?
+  - I fancy looking at the handbags on Sunday afternoon. Will the showroom doors be open?
+  - I'm no good at buying online. Tell me where I can go, choose a kettle and carry it home.
+  - How far are you on foot from the metro?
+  - Are you in any malls or department stores?
+  - Which bus stop is nearest the shop?
+  - Can I drop by without an appointment?
+  - Is the car park free for visitors?
+  - What landmark should I look out for near you?
+  - Do you have a high street presence?
+  - Good afternoon, may I have the street address for a visit?
+  - Is there a retail space where I can handle the products?
+  - How late can I get into the showroom?
+  - find a store
+  - irl shop?
+  - outlet near me
+  - which exit for the showroom
+  - whereabouts is ur place
+  - showrom adress
+  - drop me a pin
+  - any downtown storefront
+  - in person shopping
+  - store parking lot
 
 report_fraud:
   - 부정 결제 신고
@@ -1628,6 +3548,36 @@ report_fraud:
   - 안녕하세요 무단 사용 의심 거래가 있어 연락드립니다
   - 신용카드가 없어졌어요 누가 쓰면 어떡하죠
   - 내 카드 복제된 듯
+  - 카드는 제 지갑에 그대로 있는데 방금 여기서 태블릿 두 대가 긁혔대요. 전 운전 중이었습니다.
+  - 택배 주소가 틀렸다는 문자 링크를 눌러 앱을 깔았어요. 그 뒤로 여기서 승인이 계속 떠요.
+  - 내역에 본 적 없는 게임기 k-94308 받는 사람도 생판 남이에요.
+  - 안녕하세요. 12월 1일에 지하철에서 가방을 통째로 털렸는데 그날 밤 이 쇼핑몰에서 카드가 쓰였습니다.
+  - 환불해 준다는 전화에 속아 어머니가 계좌 비밀번호를 불러주셨어요. 여기 상담원이라고 했대요.
+  - PC방에서 로그아웃을 안 하고 나왔더니 누가 제 아이디로 시계를 샀어요.
+  - 헤어진 사람이 제 저장 카드로 허락 없이 향수를 사고 있어요. H-92225 그중 하나입니다.
+  - 여기랑 똑같이 생긴 사이트에서 패딩값을 보냈는데 알고 보니 가짜였어요.
+  - 요청하지도 않은 인증번호가 밤새 열 통 왔어요. 누가 제 계정을 뚫으려는 것 같아요.
+  - 100원씩 몇 번 찍히더니 노트북값이 빠져나갔어요. 셋 다 제가 한 게 아니에요.
+  - H-28259 제 명의로 남이 산 건데 조사해 주시겠어요?
+  - 낯선 기기에서 접속한 걸 당장 끊어주실 수 있나요?
+  - 도난당한 카드가 여기서 못 쓰이게 막아주세요
+  - 개인 계좌로 입금하라는 연락이 왔는데 사칭 아닌가요?
+  - 제 주민번호로 누가 가입해 놓은 건 어디에 신고합니까?
+  - 바꾼 적 없는 연락처 변경 알림이 왔는데 탈취당한 건가요?
+  - 경찰에 낼 건데 제 카드를 훔쳐 쓴 사람을 확인할 수 있나요?
+  - 수고하십니다, 카드사에서 이상 거래라고 연락받았고 제가 쓴 게 아닙니다
+  - 당첨됐다며 카드 사진을 달라는 DM을 받았는데 사기죠?
+  - 제 계정에 남의 카드와 주소가 등록돼 있는데 누가 들어온 거죠?
+  - 스미싱 피해
+  - H-84511 내가 안 삼 도용임
+  - 누가제카드긁었어요
+  - 계정 뚫림 급함
+  - 어떤 놈이 내 아이디 쓰고 있어
+  - 보이스피씽 당한거 가타요
+  - A-99977 본인 아닌 결제
+  - 카드 도둑맞음
+  - 모르는돈이여기서빠져나갔어요
+  - 개인정보 털린 듯 무단 접속
   - report fraud
   - There's a payment here that I didn't make
   - I think my account has been hacked
@@ -1652,6 +3602,36 @@ report_fraud:
   - debit card is missing and im scared someone will use it
   - I think my card was cloned
   - suspicious activity on my account
+  - My card is here in my wallet, yet two tablets were just put on it at your shop. I was driving at the time.
+  - I tapped a link in a redelivery text and installed something. Since then charges from you keep appearing.
+  - My history shows a games console I've never seen, c-21153, addressed to a total stranger.
+  - Hello. My handbag was snatched on December 1 and the card was used on your site that night.
+  - A caller offering a refund talked my mother into reading out her PIN. He said he worked for you.
+  - I forgot to log out at the library and somebody bought a watch as me.
+  - My ex is buying perfume on my saved card without my consent. B-93508 is one of them.
+  - I paid for a parka on a site that looked just like yours, and it turned out to be a fake.
+  - Ten security codes I never asked for came overnight. Someone is trying to break in to my account.
+  - There were a few tiny test charges and then the price of a laptop. None of them was mine.
+  - Will you investigate B-59364, which an impostor placed in my name?
+  - Can you kick out the unknown device that's signed in as me?
+  - Please stop my stolen Mastercard from being used here
+  - I've been told to wire money to a personal account, is someone impersonating you?
+  - Where do I report an account opened with my identity?
+  - I got a notice of a phone number change I didn't make, have I been hijacked?
+  - Can you tell the police who has been spending on my card?
+  - Good evening, my bank flagged a purchase with you and I don't recognize it
+  - Is the prize message asking for a photo of my card a con?
+  - Why are another person's card and address in my profile, has someone got in?
+  - account takeover
+  - H-16655 wasnt me, fraud
+  - card got skimmed
+  - been scammed urgent
+  - some rando is using my login
+  - fraudulant charge
+  - H-99216 unauthorized purchase
+  - purse nicked with my cards in it
+  - spoof email got my details
+  - mystery charge i never bought anything
 
 talk_to_person:
   - 상담원 연결
@@ -1678,6 +3658,36 @@ talk_to_person:
   - 너 말고 윗사람
   - 상담원
   - 고객센터 직원한테 넘겨주세요
+  - 밥솥 일로 십 분째 같은 답만 보고 있어요. 읽고 판단할 수 있는 분이 받아주세요.
+  - 나이가 많아서 이런 자동 화면은 어렵습니다. 직원분이 직접 응대해 주시면 좋겠어요.
+  - 어제 소파 D-10434 봐주시던 김 상담사님과 이어서 이야기하고 싶어요.
+  - 안녕하세요. 7월 29일에 연락 주신다더니 없었어요. 오늘은 꼭 사람하고 말해야겠습니다.
+  - 자전거 건은 사정이 길어서 보기 중에 고를 수가 없어요. 누가 좀 들어와 주세요.
+  - 운전 중이라 타자를 못 쳐요. 모니터 건으로 제 번호에 콜백 부탁드립니다.
+  - 코트 B-75925 안내받은 내용에 납득이 안 갑니다. 결정 권한 있는 분을 불러주세요.
+  - 도움말은 전부 읽어봤고 유모차 얘기는 거기 없었어요. 실무자에게 넘겨주시죠.
+  - 개인적인 사정이 얽혀 있어서 로봇한테 말하기는 싫어요. 사람을 붙여주세요.
+  - 조금 전에 직원분과 이어폰 얘기를 하다 창이 꺼졌어요. 다시 이어주실래요?
+  - B-96415 맡으신 분과 대화하게 해주시겠어요?
+  - 팀장님 선에서 답을 들을 수 있을까요?
+  - 기다려도 좋으니 상담 대기열에 넣어주세요
+  - AI 끄고 실제 직원이 답하게 할 수 있나요?
+  - 몇 번을 눌러야 사람이 나옵니까?
+  - 지금 자리에 계신 분 아무나 바꿔주실래요?
+  - 정식으로 민원 담당자에게 말하고 싶습니다
+  - 수고하십니다, 유인 상담으로 전환 부탁드립니다
+  - 이 대화를 직원에게 그대로 전달해 주세요
+  - 매크로 답변 말고 살아 있는 분과 얘기할 수 없나요?
+  - 인간 호출
+  - G-43055 상담사 요청
+  - 사람좀바꿔줘요
+  - 봇이랑 말 안 통함 직원 원함
+  - 됐고 사장 나와
+  - 상당원 연걸
+  - D-40773 직원이랑 얘기하겠음
+  - 0번 상담원
+  - 진짜사람불러주세요
+  - 관리자 콜
   - human please
   - I want to speak to an agent
   - Put me through to a real person
@@ -1702,6 +3712,36 @@ talk_to_person:
   - Who's in charge? I want them.
   - live agent
   - I would prefer to deal with an employee directly.
+  - I've had the same canned answer about my rice cooker for ten minutes. Get me someone who can read and think.
+  - I'm eighty and these automated things are beyond me. I'd like one of your staff to help.
+  - Yesterday an adviser called Kim was dealing with my sofa, C-40243. I want to carry on with her.
+  - Hello. I was promised a call on 29 July and it never came. Today I need to speak to somebody.
+  - The story with my bicycle is too long for any of these options. Could a colleague of yours join?
+  - I'm driving and can't type. Please arrange a callback about the monitor.
+  - I don't accept what I was told about the coat in G-74742. Fetch someone with the authority to decide.
+  - I've read every help page and none covers my pushchair. Pass me to a case handler.
+  - It's a personal matter and I won't discuss it with software. Assign me a person.
+  - I was chatting to one of your people about earbuds when the window closed. Can you reconnect us?
+  - May I have a word with whoever is handling B-72784?
+  - Could a team leader step in?
+  - Put me in the queue for an adviser, I don't mind waiting
+  - Can you switch off the AI and let an employee reply?
+  - What do I have to type to reach a human?
+  - Is an associate free to pick this up right now?
+  - I wish to take this up with your complaints officer
+  - Good morning, please patch me through to the support desk
+  - Forward this conversation to your staff
+  - Can't I deal with someone flesh and blood?
+  - rep pls
+  - D-16127 need a human
+  - real person now
+  - bot useless get staff
+  - lemme talk to ur boss
+  - speek to an advisor
+  - C-20154 escalate to agent
+  - press 0
+  - csr
+  - bypass the chatbot
 
 greeting:
   - 안녕하세요
@@ -1718,6 +3758,14 @@ greeting:
   - 안녕하세요 문의 좀 드릴게요
   - 실례합니다
   - 뭐 하나 물어봐도 돼요?
+  - 안녕하세요 처음 뵙겠습니다
+  - 하이루
+  - 좋은 저녁입니다
+  - 똑똑
+  - 안냐세요
+  - 반가워
+  - 저 질문 있는데요
+  - 굿모닝이요
   - hello
   - Hi!
   - hey
@@ -1732,6 +3780,14 @@ greeting:
   - excuse me
   - howdy
   - Hey, can I ask you something?
+  - ahoy
+  - morning!
+  - hi hi
+  - hullo
+  - Good day to you
+  - heya, quick question
+  - knock knock
+  - Hello, nice to meet you
 
 thanks:
   - 감사합니다
@@ -1748,6 +3804,14 @@ thanks:
   - 네 감사해요
   - 빠른 답변 정말 감사해요
   - 신경 써주셔서 고맙네요
+  - 정말 큰 도움 받았어요
+  - ㄳㄳ
+  - 감삼다
+  - 자세히 설명해 주셔서 감사해요
+  - 덕분에 한시름 놨네요
+  - 고마워 최고야
+  - 압도적 감사
+  - 애써주셔서고맙습니다
   - thanks
   - Thank you so much!
   - thx
@@ -1762,6 +3826,14 @@ thanks:
   - you've been a big help
   - many thanks
   - I appreciate it
+  - ta very much
+  - tysm
+  - you're a lifesaver
+  - Thanks for explaining it so clearly
+  - I'm really grateful
+  - thnaks
+  - brilliant, thanks a million
+  - appreciate your time
 
 goodbye:
   - 안녕히 계세요
@@ -1778,6 +3850,14 @@ goodbye:
   - 들어가세요~
   - 오늘은 여기까지 할게요
   - 담에봐요
+  - 이제 나가볼게요
+  - 빠이
+  - 안녕히 계십시오
+  - 주말 잘 보내세요
+  - 대화 끝낼게
+  - 그럼 이만
+  - 잘 자
+  - 볼일끝나서갑니다
   - bye
   - Goodbye!
   - see you
@@ -1792,6 +3872,14 @@ goodbye:
   - end chat
   - talk to you next time
   - cya
+  - cheerio
+  - ttyl
+  - I'm logging off now
+  - Enjoy your weekend
+  - catch you later
+  - byeee
+  - We're done here, so long
+  - farewell
 
 acknowledge:
   - 네
@@ -1808,6 +3896,14 @@ acknowledge:
   - ㅇㅇ
   - 그렇게 해볼게요
   - 예
+  - 넹
+  - 아하
+  - 옙 알겠슴다
+  - 무슨 말인지 알겠네요
+  - ㅇㅎ
+  - 참고할게요
+  - 그렇구나
+  - 오키 이해함
   - okay
   - got it
   - I see
@@ -1822,6 +3918,14 @@ acknowledge:
   - Okay, I'll try that
   - yep
   - oh ok, fair enough
+  - right you are
+  - gotcha
+  - okey dokey
+  - roger that
+  - Ah, that's clear now
+  - will do
+  - mhm
+  - fine by me
 
 how_are_you:
   - 잘 지내?
@@ -1838,6 +3942,14 @@ how_are_you:
   - 일하느라 힘들지 않아?
   - 기분 좋아요?
   - 하우 아 유
+  - 오늘 좀 어떠세요
+  - 요새 할 만해?
+  - 주말 잘 보냈어요?
+  - 그동안 어찌 지냈니
+  - 안 피곤해요?
+  - 오늘기분어떠심
+  - 근황이 어때
+  - 식사는 하셨어요?
   - how are you
   - How's it going?
   - how r u
@@ -1852,6 +3964,14 @@ how_are_you:
   - How do you feel today?
   - sup
   - hope you're doing well
+  - how's life
+  - you ok today?
+  - How was your weekend?
+  - hru
+  - How are you keeping?
+  - how's work treating you
+  - having a good day?
+  - whats new with you
 
 bot_identity:
   - 너 로봇이야?
@@ -1868,6 +3988,14 @@ bot_identity:
   - 혹시 인공지능 상담인가요
   - 정체가 뭐니
   - 답하시는 분 진짜 사람 맞아요?
+  - 너 봇임?
+  - 지금 답하는 게 프로그램인가요
+  - 뭐라고 부르면 돼요?
+  - 챗지피티야?
+  - 직원이신가요 AI신가요
+  - 님 누구
+  - 말투가 기계 같은데 맞죠
+  - 실제사람이치는거예요?
   - are you a robot
   - Am I talking to a human?
   - Is this a chatbot?
@@ -1882,6 +4010,14 @@ bot_identity:
   - What kind of bot are you?
   - are you chatgpt
   - Who am I chatting with?
+  - is this a bot or what
+  - What should I call you?
+  - Is a computer writing these answers?
+  - u human?
+  - Are you an employee or a program?
+  - you sound automated, are you
+  - what exactly are you
+  - Are you a virtual assistant?
 
 capabilities:
   - 뭐 할 줄 알아?
@@ -1898,6 +4034,14 @@ capabilities:
   - 지원하는 기능 목록
   - 질문 예시 좀 보여주세요
   - 쇼핑 상담 말고 다른 것도 할 수 있어?
+  - 너한테 뭘 시킬 수 있어
+  - 어디까지 답해줄 수 있나요
+  - 가능한 업무가 뭐뭐임
+  - 무슨 용도로 쓰는 챗봇이에요
+  - 뭐물어보면돼요
+  - 할 수 있는 일 쭉 알려줘
+  - 어떤 질문에 답할 수 있는지 궁금해요
+  - 숨은 기능도 있어?
   - help
   - How can you help me?
   - list your features
@@ -1912,6 +4056,14 @@ capabilities:
   - what is this bot for
   - Do you handle anything besides shop questions?
   - capabilities
+  - what do u do
+  - What sort of problems can you solve?
+  - Run me through what you offer in this chat
+  - what can i get done here
+  - available commands
+  - What are you able to answer?
+  - not sure what to ask, what do you know about
+  - wat can you help with
 
 # Out of scope: messages that the bot must not answer. They teach it where its topics end.
 oos:
@@ -1981,6 +4133,41 @@ oos:
   - 원데이 클래스 예약하고 싶어요
   - 짐 보관 서비스 요금
   - KC 인증 받은 제품인가요
+  - 이 프라이팬 인덕션에서도 쓸 수 있나요
+  - 소파 커버 소재가 면이에요 폴리예요?
+  - 이 과자 한 봉지에 몇 칼로리예요
+  - 민감성 피부에는 어떤 토너가 순한가요
+  - 가죽 부츠는 평소에 어떻게 관리해요
+  - 로봇청소기 예약 청소 설정하는 법 알려줘
+  - 이 블록은 몇 살부터 갖고 놀아도 안전해요?
+  - 제가 올린 후기를 수정하고 싶어요
+  - 최근 본 상품 목록 지우는 법
+  - 검색 결과를 낮은 가격순으로 볼 수 있나요
+  - 장바구니에 최대 몇 종류까지 담겨요
+  - 앱 글씨 크기 키우고 싶어요
+  - 할랄 인증 식품도 취급하세요?
+  - 비건 화장품만 모아놓은 코너 있나요
+  - 상세페이지 사진을 제 블로그에 써도 되나요
+  - 취재 요청드리려는 기자입니다
+  - 이 회사 상장했나요
+  - 창립한 지 몇 년 됐어요?
+  - 수익 일부를 기부하시나요
+  - 헌 옷 기부 캠페인 하세요?
+  - 택배 기사로 일하고 싶은데 자격이 뭐예요
+  - 광고에 나온 모델 누구임
+  - 이 치마에 어울리는 상의 골라줘
+  - 참기름은 개봉 후 냉장 보관인가요
+  - 영양제는 하루에 몇 알 먹어요
+  - 답례품에 이름 스티커 붙여주는 값은요
+  - 선물용 쇼핑백도 파나요
+  - 주방 인테리어 시공도 하시나요
+  - 꽃다발도 팔아요?
+  - 우유 값이 지난달보다 왜 올랐어요
+  - 가을 신상 컬렉션 콘셉트가 뭐예요
+  - 공식 인스타 계정 있어?
+  - 이거전자레인지돌려도돼요
+  - 상품 설명에 맞춤법 틀린 데가 있네요
+  - 판매자 센터 상품 등록 엑셀 양식
   - Can you wrap it in birthday paper with a bow?
   - I'd like a handwritten note included with the present
   - do you sell gift boxes
@@ -2046,6 +4233,41 @@ oos:
   - I'd like to book a cooking workshop
   - what's the fee for a personal stylist
   - Will this charger work with my tablet?
+  - Does this wok work on an induction hob?
+  - Is the sofa cover cotton or polyester?
+  - how many calories in the granola
+  - Which cleanser is gentlest on eczema?
+  - How should I look after suede boots?
+  - how do i set the timer on the robot vacuum
+  - Is this rattle free of BPA?
+  - I'd like to edit a review I posted
+  - clear my recently viewed items
+  - Can I sort search results by lowest price?
+  - is there a limit to how many things fit in the cart
+  - How do I make the font bigger in your app?
+  - Do you carry kosher food?
+  - is there a vegan range
+  - May I use your product photos on my blog?
+  - I'm a journalist with a press enquiry
+  - Are you a publicly traded company?
+  - when was the company founded
+  - Does any of your profit go to charity?
+  - What are conditions like in your suppliers' factories?
+  - I'd like to work for you as a van driver
+  - whats the song in your advert
+  - Which top would go with this skirt?
+  - Does the pesto need refrigerating once opened?
+  - how many of these vitamins do i take a day
+  - What do you charge for personalised wedding favours?
+  - can i buy a reusable tote with your logo
+  - Do you fit kitchens?
+  - do you sell fresh flowers
+  - Why has the price of olive oil gone up?
+  - What's the theme of your autumn collection?
+  - are you on tiktok
+  - is this bowl microwave safe
+  - There's a spelling mistake on your homepage
+  - do you have a developer api
   # Unrelated topics
   - 내일 서울 날씨 어때
   - 오늘 미세먼지 심해?
@@ -2097,6 +4319,41 @@ oos:
   - 인생의 의미가 뭘까
   - 화분에 물 얼마나 자주 줘야 해요
   - 택시비 공항까지 얼마 나와
+  - 전입신고는 며칠 안에 해야 해요
+  - 자동차 엔진오일 교체 주기
+  - 기타 F코드가 잘 안 잡혀요
+  - 공룡은 왜 멸종했어
+  - 된장국이 너무 짜게 됐는데 어떡해
+  - 윗집 층간소음 때문에 미치겠어요
+  - 아기가 밤마다 두 시간씩 울어요
+  - 토익 시험 접수 언제부터야
+  - 실업급여 조건이 뭐예요
+  - 무릎이 계단 내려갈 때마다 시큰거려요
+  - 벚꽃은 언제쯤 피나요
+  - 한라산 높이
+  - 스쿼트 자세 알려줘
+  - 이 빠지는 꿈은 무슨 뜻이야
+  - 축의금 얼마가 적당할까
+  - 도서관 책 연체하면 어떻게 돼
+  - 전기요금 누진 구간
+  - 어제 드라마 결말 봤어?
+  - 면접 앞두고 너무 떨린다
+  - 적금이랑 예금 차이가 뭐야
+  - 운전면허 갱신 준비물
+  - 화장실 변기가 막혔어요
+  - 태풍 지금 어디까지 올라왔어
+  - 회의 십 분 전에 알려줘
+  - 광합성 원리 설명해 줘
+  - 고속도로 지금 막히나
+  - 친구가 빌려간 우산을 안 돌려줘
+  - 오늘 첫 출근 했음
+  - 헌혈하면 어지러운가요
+  - 삼겹살맛집어디야
+  - 손흥민 몇 살이야
+  - 선거 사전투표소 찾기
+  - 금붕어 물갈이 주기
+  - 오로라 보려면 어느 계절이 좋아
+  - 대학 수강신청 망했어
   - what's the weather tomorrow
   - Will it snow this weekend?
   - do i need an umbrella
@@ -2147,6 +4404,62 @@ oos:
   - what is the meaning of life
   - How often should I water a cactus?
   - Is my flight to Chicago delayed?
+  - How do I register to vote?
+  - how often should i change my engine oil
+  - I can't get the hang of barre chords
+  - Why did the dinosaurs die out?
+  - My gravy has gone lumpy, can I save it?
+  - The people upstairs play drums at midnight
+  - my baby wakes every two hours
+  - When do exam results come out?
+  - Am I entitled to unemployment benefit?
+  - My knee aches going down stairs
+  - when do cherry blossoms bloom
+  - height of mount everest
+  - What's good form for a deadlift?
+  - what does dreaming about falling mean
+  - How much should I tip a hairdresser?
+  - my library books are overdue
+  - How do I read my gas meter?
+  - did you see the season finale
+  - I'm nervous about my driving test
+  - What's the difference between stocks and bonds?
+  - how do i get a fishing license
+  - The toilet won't stop running
+  - Where is the hurricane heading?
+  - remind me about the meeting at four
+  - Explain how photosynthesis works
+  - is there traffic on the motorway
+  - My roommate never does the dishes
+  - started a new job today
+  - Does giving blood make you dizzy?
+  - best tacos in town
+  - Who holds the 100 metre record?
+  - when do the clocks go back
+  - How long do goldfish live?
+  - What season is best for the northern lights?
+  - my landlord is raising the rent
+  # An order number with no request
+  - 주문번호는 C-10442입니다
+  - 확인 문자에는 E-43284 라고 나와 있어요
+  - D-91415 이게 제 주문번호요
+  - 구매번호는a-73231랍니다
+  - 안녕하세요, 주문 번호 d-98080 입니다
+  - 메일에 적힌 번호는 C-98566 이네요
+  - 오더 넘버 H-47426
+  - 내가 받은 번호 G-25532임
+  - 번호 찾았어요 H-36116
+  - b-71989 건입니다
+  - my order number is B-48213
+  - Order no. G-20022
+  - it's G-45213
+  - The reference on my email is C-19779.
+  - "order #B-78690"
+  - Hi, my order ID is E-27380
+  - H-46643 is the number
+  - here you go, E-40327
+  - found it, the confirmation says g-61652
+  - order ref A-74447
   # Nonsense
   - ㅂㅈㄷㄱㅅㅛ
   - ㅏㅓㅗㅜㅡㅣ
