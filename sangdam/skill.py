@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, JsonValue
@@ -107,6 +108,12 @@ class Skill(ABC, Generic[Request, Response]):
 def installed_skills(context: Context) -> dict[str, Skill]:
     skills = [entry.load()(context) for entry in entry_points(group="sangdam.skills")]
     return {skill.name: skill for skill in skills}
+
+
+def read_examples(module_file: str) -> tuple[str, ...]:
+    """The lines of the `examples.txt` beside a module, without blank lines and `#` comments."""
+    lines = Path(module_file).with_name("examples.txt").read_text(encoding="utf-8-sig").splitlines()
+    return tuple(line for line in map(str.strip, lines) if line and not line.startswith("#"))
 
 
 def in_language(texts: Mapping[str, str], language: str) -> str:

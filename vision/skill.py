@@ -6,9 +6,8 @@ from typing import ClassVar
 from pydantic import BaseModel, Field
 
 from sangdam.errors import InvalidInput
-from sangdam.skill import Ask, Message, Reply, Skill, in_language
+from sangdam.skill import Ask, Message, Reply, Skill, in_language, read_examples
 from vision.classifier import MODEL, ImageLabels, classify
-from vision.examples import EXAMPLES
 
 SURE = 0.5  # below it, the reply gives guesses
 GUESSES = 3
@@ -34,7 +33,7 @@ class ImageSkill(Skill[ImageRequest, ImageLabels]):
 
     name = "image"
     title: ClassVar[Mapping[str, str]] = {"en": "Identify a photo", "ko": "사진 분류"}
-    examples = EXAMPLES
+    examples = read_examples(__file__)
     models = (MODEL,)
     accepts = ("image/",)
     request = ImageRequest

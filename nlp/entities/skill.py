@@ -7,13 +7,12 @@ from pydantic import BaseModel, PositiveInt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from nlp.entities.entity import Entity
-from nlp.entities.examples import EXAMPLES
 from nlp.entities.finder import MODEL, EntityFinder
 from nlp.language import name_of
 from nlp.text_skill import TextRequest, TextSkill
 from nlp.wording import Wording
 from sangdam.errors import InvalidInput
-from sangdam.skill import Context, Reply, in_language
+from sangdam.skill import Context, Reply, in_language, read_examples
 
 MOST_LISTED = 20  # in a reply's sentence; the response has them all
 
@@ -74,7 +73,7 @@ class EntitiesSkill(TextSkill[Entities]):
 
     name = "entities"
     title: ClassVar[Mapping[str, str]] = {"en": "Find names and places", "ko": "이름·장소 찾기"}
-    examples = EXAMPLES
+    examples = read_examples(__file__)
     models = (MODEL,)
     response = Entities
     wording = Wording(_TOPIC, prepositions="in|from|on")

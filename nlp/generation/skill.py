@@ -6,12 +6,11 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from nlp.generation.examples import EXAMPLES
 from nlp.generation.phrasing import Mode, is_instruction, loose_wish, read_wish
 from nlp.translation.languages import NAME, code_of, language_of, spoken_name
 from sangdam.catalogue import ModelSpec
 from sangdam.errors import UnsupportedLanguage
-from sangdam.skill import Ask, Message, Reply, Skill, in_language
+from sangdam.skill import Ask, Message, Reply, Skill, in_language, read_examples
 
 MOST_TOKENS = 4096
 CHAT_TOKENS = 120  # anonymous visitors reach the chat
@@ -60,7 +59,7 @@ class GenerateSkill(Skill[GenerateRequest, GenerateResponse]):
 
     name = "generate"
     title: ClassVar[Mapping[str, str]] = {"en": "Write or continue a text", "ko": "글 쓰기·이어 쓰기"}
-    examples = EXAMPLES
+    examples = read_examples(__file__)
     models = ("generate",)
     request = GenerateRequest
     response = GenerateResponse

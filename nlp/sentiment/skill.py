@@ -5,10 +5,9 @@ from typing import ClassVar
 
 from nlp.language import name_of
 from nlp.sentiment.analyzer import MODEL, Sentiment, SentimentAnalyzer
-from nlp.sentiment.examples import EXAMPLES
 from nlp.text_skill import TextRequest, TextSkill
 from nlp.wording import Wording
-from sangdam.skill import Reply
+from sangdam.skill import Reply, read_examples
 
 _POLE = r"(?:positive|negative|neutral)"
 _POLES = rf"{_POLE}(?:,?\ (?:or\ )?{_POLE})"
@@ -28,7 +27,7 @@ class SentimentSkill(TextSkill[Sentiment]):
 
     name = "sentiment"
     title: ClassVar[Mapping[str, str]] = {"en": "Analyse sentiment", "ko": "감정 분석"}
-    examples = EXAMPLES
+    examples = read_examples(__file__)
     models = (MODEL,)
     response = Sentiment
     wording = Wording(_TOPIC, prepositions="of|in|on|for")

@@ -6,13 +6,12 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from nlp.translation.examples import EXAMPLES
 from nlp.translation.languages import UNKNOWN, code_of, language_of, named_in
 from nlp.translation.pairs import check_pair, refusal, targets
 from nlp.translation.phrasing import Wish, loose_wish, read_wish
 from nlp.translation.translator import Flag, Job, translate
 from sangdam.errors import InvalidInput, ModelUnavailable
-from sangdam.skill import Ask, Message, Reply, Skill, in_language
+from sangdam.skill import Ask, Message, Reply, Skill, in_language, read_examples
 
 LONGEST = 20_000
 
@@ -56,7 +55,7 @@ class TranslateSkill(Skill[TranslateRequest, TranslateResponse]):
 
     name = "translate"
     title: ClassVar[Mapping[str, str]] = {"en": "Translate a text", "ko": "번역하기"}
-    examples = EXAMPLES
+    examples = read_examples(__file__)
     models = ("translate",)
     request = TranslateRequest
     response = TranslateResponse
