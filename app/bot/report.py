@@ -86,7 +86,7 @@ def _verdict(trained: Trained, max_error: float) -> list[str]:
                 f", or allow more: --max-error {offer.bound + 0.01:.2f} would handle about {offer.share:.0%}"
             )
         return [
-            f"No threshold keeps wrong answers within {budget} on this data, so it will answer nothing by itself.",
+            f"No threshold is shown to keep wrong answers within {budget} on this data, so it will answer nothing by itself.",
             f"{advice}.",
         ]
     seen = (

@@ -70,8 +70,7 @@ def choose_threshold(trials: Trials, max_error: float, unknown_share: float) -> 
     passed = [index for start in starts if start.any() for index in _run(bound <= max_error, int(start.argmax()))]
     if passed:
         return Choice("promised", float(THRESHOLDS[max(passed)]), curve)
-    looks_within = ((error <= max_error) & (share >= _LEAST_USEFUL_SHARE)).any()
-    if trials.known_count >= PLENTY and not looks_within:
+    if trials.known_count >= PLENTY:
         return Choice("missed", 1.0, curve)
     # For a calibrated confidence, the base rate is where wrong answers and needless hand-offs, each as a
     # share of those possible, sum to the least.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from nlp.intent.confidence import SHORTCUT_CONFIDENCE, Confidence, leaders
+from nlp.intent.confidence import SHORTCUT_CONFIDENCE, Confidence, leaders, relative_sizes
 from nlp.intent.embedding import embed
 from nlp.intent.model import IntentModel
 from nlp.intent.ngrams import Weighed, ngrams_of, script_of, without_noise
@@ -24,6 +24,7 @@ class IntentClassifier:
         self.card = model.card
         self.name = "+".join(self.card.encoders.values())
         self._head = model.head
+        self._sizes = relative_sizes(self.card.sizes)
         self._runtime = runtime
         self._small_talk = small_talk
 
@@ -56,7 +57,7 @@ class IntentClassifier:
         weighed = [self._head.vocabulary.weigh(ngrams_of(text)) for text in texts]
         found: dict[int, Prediction] = {}
         if self.card.shortcut_confidence:
-            quick = _ranked(self._head.shortcut_score(weighed), self.card.shortcut_confidence)
+            quick = self._ranked(self._head.shortcut_score(weighed), self.card.shortcut_confidence)
             found = {
                 row: self._prediction(best, confidences)
                 for row, (best, confidences) in enumerate(quick)
@@ -71,7 +72,7 @@ class IntentClassifier:
         vectors = [embed(self._runtime.text_model(*encoder), texts) for encoder in self.card.encoders.items()]
         scripts = [script_of(text) for text in texts]
         gains = np.array([[1 if script in self.card.scripts else FOREIGN_GAIN] for script in scripts])
-        ranked = _ranked(gains * self._head.score(vectors, weighed), self.card.confidence)
+        ranked = self._ranked(gains * self._head.score(vectors, weighed), self.card.confidence)
         for script, (best, confidences) in zip(scripts, ranked, strict=True):
             # Text with no letter, such as an emoji or a bare number, makes no request.
             yield self._prediction(best, confidences if script else [0] * len(best))
@@ -85,7 +86,7 @@ class IntentClassifier:
         intent = leader.intent if confidences[0] > self.card.threshold else None
         return Prediction(intent=intent, confidence=leader.confidence, ranking=ranking, model=self.name)
 
-
-def _ranked(scores: np.ndarray, confidence: Confidence) -> Iterator[tuple[list[int], list[float]]]:
-    best, own, rival = leaders(scores, RANKING)
-    return zip(best.tolist(), confidence(own, rival).tolist(), strict=True)
+    def _ranked(self, scores: np.ndarray, confidence: Confidence) -> Iterator[tuple[list[int], list[float]]]:
+        best, evidence = leaders(scores, self._sizes, RANKING)
+        falling = np.minimum.accumulate(confidence(evidence), axis=1)
+        return zip(best.tolist(), falling.tolist(), strict=True)

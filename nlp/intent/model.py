@@ -20,6 +20,7 @@ class Card(BaseModel):
     format: Literal[1] = 1
     encoders: dict[str, str]  # catalogue name to the source that the head was fitted on
     intents: list[str]  # the head has one more column, for out of scope
+    sizes: list[int]  # how many distinct examples of each were fitted
     confidence: Confidence
     shortcut_confidence: Confidence | None
     threshold: float

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from nlp.intent.budget import PLENTY, Choice, choose_threshold
 from nlp.intent.calibration import Trials, calibrate
-from nlp.intent.confidence import Confidence
+from nlp.intent.confidence import Confidence, relative_sizes
 from nlp.intent.embedding import embed
 from nlp.intent.model import Card, IntentModel
 from nlp.intent.ngrams import ngrams_of, script_of
@@ -86,24 +86,28 @@ def train(
     out_of_scope = rows.assessed_labels == len(rows.intents)
     own_unknowns = bool(out_of_scope.sum() >= FEWEST_OUT_OF_SCOPE)
     unknown_share = max(options.unknown_share, out_of_scope.sum().item() / max(len(out_of_scope), 1))
-    stand_ins = rows.is_in_scope_example[fitted] & (not own_unknowns)
+    sizes = rows.targets[fitted, :-1].sum(axis=0).round().astype(int).tolist()
+    stand_ins = rows.is_in_scope_example[fitted]
     labels = np.r_[rows.assessed_labels, np.full(stand_ins.sum(), len(rows.intents))]
+    count = len(rows.assessed) if own_unknowns else len(labels)
 
-    def calibrated(held_out: np.ndarray, solution: Solution) -> tuple[Confidence, Trials]:
+    def calibrated(held_out: np.ndarray, solution: Solution, first: int) -> tuple[Confidence, Trials]:
         trial_scores = np.vstack([held_out[rows.assessed_rows], solution.without_intent[stand_ins]])
-        return calibrate(trial_scores, labels, unknown_share)
+        return calibrate(trial_scores[:first], relative_sizes(sizes), labels[:first], unknown_share)
 
-    confidence, trials = calibrated(scores, fit.full)
+    confidence, trials = calibrated(scores, fit.full, count)
     shortcut_confidence = None
     if fit.shortcut:
-        shortcut_confidence, quick = calibrated(shortcut_scores, fit.shortcut)
-        trials = trials.behind(quick)
+        # Shared words fool n-grams most on a neighbouring topic, so held-out intents always count here.
+        shortcut_confidence, quick = calibrated(shortcut_scores, fit.shortcut, len(labels))
+        trials = trials.behind(quick.first(count))
     choice = choose_threshold(trials, options.max_error, unknown_share)
 
     lengths = [len(example.text) for example in examples]
     card = Card(
         encoders=encoders,
         intents=rows.intents,
+        sizes=sizes,
         confidence=confidence,
         shortcut_confidence=shortcut_confidence,
         threshold=choice.threshold,
