@@ -4,9 +4,11 @@ import re
 
 from sangdam.payload import LONGEST_INSTRUCTION, Split, split_payload
 
+FEWEST_WORDS = 3  # of a text that no punctuation sets apart; fewer may be the request's own
+
 _TEXT = (
     r"(?:review|text|sentence|message|comment|feedback|paragraph|passage|article|document|e?-?mail"
-    r"|note|tweet|post)s?"
+    r"|note|tweet|post|headline)s?"
 )
 _TEXT_KO = r"(?:리뷰|후기|상품평|문장|문단|글|댓글|텍스트|메시지|메세지|메일|기사|내용)"
 
@@ -24,20 +26,48 @@ _FRAME = re.compile(
 )
 # Where a request that follows the text can begin.
 _OPENING = re.compile(
-    rf"""[.!?…~,:：]+\s+ | [\n。！？] | \s[-–—]\s | (?<=["”」』]) | (?<=['’])(?![a-z])
+    rf"""[.!?…~,:：]+\s+ | [\n。！？] | \s[-–—]\s | (?<=["”」』])(?!이?라고) | (?<=['’])(?![a-z])
     | \s(?=(?:이|위|위의)\s?{_TEXT_KO} | 이거 | 이건 | is\ th(?:is|at)\b)
+    | (?<=["”])이?라고\ \w+데\s
     | (?<=[a-z\d요다ㅋㅎㅠㅜ.!?])(?=에서)
-    | (?<=[a-z\d요다죠네ㅋㅎㅠㅜ\U0001f300-\U0001faff])\s(?=[가-힣])""",
+    | (?<=[a-z\d요다죠네ㅋㅎㅠㅜ\U0001f300-\U0001faff])\s(?=[가-힣])
+    | (?:(?<=[가-힣]{{2}}[임음함]) | (?<=[았었했]어))\s(?=[가-힣])""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Where a request that comes first can end.
 _CLOSING = re.compile(
     r"""[.!?]+\s | [:：](?!//) | \n | \s[-–—](?=\s) | (?=["“「『]) | \s(?=['‘])
-    | (?:줘요?|주세요|줄래요?|[해아]\s?봐|부탁\w+|[인일][가까]요?|이야|이에요|나요)\s""",
+    | (?:줘요?|주세요|줄래요?|[해아]\s?봐|부탁\w+|[인일][가까]요?|이야|이에요|나요),?\s(?:[-–—]\s)?""",
     re.VERBOSE,
 )
-_POINTER = re.compile(rf"(?:(?:this|the following) {_TEXT}|the following)\b,? ", re.IGNORECASE)
-_DESCRIPTION = re.compile(rf"(?:an?|the|th[ia][st]|these|my|our) (?:\w+ )?{_TEXT}\b", re.IGNORECASE)
+# With no punctuation to go by: the words that lead up to a topic, and those that finish its request.
+_LEAD = re.compile(
+    r"""(?<!\bto|\bis)(?<!not|n['’]t)\ (?=(?:(?:please|pls|can\ you|could\ you)\ )*
+        (?:analy[sz]e|check|tell|what|which|who|how|find|extract|pull|list))
+        (?:(?:please|pls|can|could|you|analy[sz]e|check|tell|me|what(?:['’]?s)?|which|is|the)\ )*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What follows is no text if it reads as more of the request.
+_FINISH = re.compile(
+    r"""[가-힣]*(?:\ (?:please|pls|check|좀|ㄱㄱ|판단|분석|인식|추출)\b)*[ ]
+    (?!(?:please|pls|is|are|and|or|for|from|with|to|that|of|in|on|by|as|if|using)\b
+        | 하[고는려면기] | [해할되돼] | 가능 | 기능 | 어떻 | 부탁
+        | (?:\S+\ ){0,2}\S*(?:줘|줄래|주[세시실]))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_POINTER = re.compile(
+    rf"(?:(?:this|the following) {_TEXT}|the following|(?<=in )this(?! \w+[:?])"
+    r"|this(?= (?:(?:the|an?|my|our|we)\b|(?-i:[A-Z]))))\b,? ",
+    re.IGNORECASE,
+)
+_DESCRIPTION = re.compile(
+    rf"(?:an?|the|th[ia][st]|these|my|our) (?:\w+ )?{_TEXT}\b|this \w+[:?]", re.IGNORECASE
+)
+_REPORTED = re.compile(
+    rf"""[^"“:.]{{0,60}}(?:\b{_TEXT}\b[^"“:.]{{0,60}}: ["“]([^"“”]+)["”]\.?"""
+    r"""|["“]([^"“”]+)["”]이?라고 \w+데)""",
+    re.IGNORECASE,
+)
 _PARTICLE = re.compile(r"^(?:에서|이?라는|[을를은는의])\s")
 _QUOTED = re.compile(r"""["“「『]([^"“”]*)["”」』][.?]?|['‘](.*)['’][.?]?""", re.DOTALL)
 _EARLIER = re.compile(
@@ -85,12 +115,16 @@ class Wording:
             introduced = _DESCRIPTION.match(head, start) or not self._has_content(text[start:end])
             if not introduced:
                 end = start
+        elif (finish := _FINISH.match(head, topic.end())) and _is_text(head[finish.end() : end]):
+            end = finish.end()
         return Split(text[:end], text[end:])
 
     def _request_last(self, text: str) -> Split | None:
         tail = text[-LONGEST_INSTRUCTION:]
         for topic in self._topic.finditer(tail):
             start = _request_start(tail, topic)
+            if not self._has_content(tail[topic.end() :]):
+                start = _unpunctuated_start(tail, start, topic)
             closing = _CLOSING.search(tail, topic.end())
             if start and not (closing and self._has_content(tail[closing.end() :])):
                 payload = text[: len(text) - len(tail) + start].rstrip(" \n,:：-–—")
@@ -112,8 +146,23 @@ def _request_start(text: str, topic: re.Match[str]) -> int:
     )
 
 
+def _unpunctuated_start(text: str, start: int, topic: re.Match[str]) -> int:
+    """A later start, where the text runs straight into the request: "it broke what is the sentiment"."""
+    leads = (
+        lead.start() for lead in _LEAD.finditer(text, start) if lead.start() < topic.start() <= lead.end()
+    )
+    lead = next(leads, start)
+    return lead if _is_text(text[start:lead]) else start
+
+
 def _only_frames(text: str) -> bool:
     return not _FRAME.sub("", text)
+
+
+def _is_text(words: str) -> bool:
+    """Whether words that run into a request are the text. Up to a colon, they are the request's."""
+    enough = len(words.split()) >= FEWEST_WORDS and len(_FRAME.sub(" ", words).split()) > 1
+    return enough and not words.endswith((":", "："))
 
 
 def _unwrapped(payload: str) -> str:
@@ -121,6 +170,6 @@ def _unwrapped(payload: str) -> str:
     payload = payload.strip().removeprefix(": ").lstrip()
     inner = split_payload(payload)
     if inner and _only_frames(inner.instruction) and not _only_frames(inner.payload):
-        return inner.payload
-    quoted = _QUOTED.fullmatch(payload)
+        payload = inner.payload
+    quoted = _QUOTED.fullmatch(payload) or _REPORTED.fullmatch(payload)
     return (quoted[1] or quoted[2] or payload) if quoted else payload

@@ -52,6 +52,27 @@ def test_the_text_is_told_from_the_request(skill, form, instruction, text):
 
 
 @pytest.mark.parametrize(
+    ("skill", "form", "text"),
+    [
+        (sentiment, "sentiment analysis {}", "loved every single minute. Going again"),
+        (sentiment, "is this positive or negative {}", "the sequel drags badly"),
+        (sentiment, "{} what is the sentiment", "the lid cracked within days"),
+        (sentiment, 'I got this feedback from a pupil: "{}". Is it negative?', "Hard to follow"),
+        (sentiment, "감정 분석 {}", "택배가 찌그러져서 왔어요"),
+        (sentiment, "{} 감정 분석해줘", "배우는 좋다 근데 결말은 별로임"),
+        (sentiment, "긍정적인지 봐 주세요 - {}", "검토는 해 보겠습니다"),
+        (entities, "{} extract entities", "I want a refund, Kevin in Dublin promised one"),
+        (entities, "Find the entities in this speech: {}", "Canada thanks Mexico"),
+        (entities, "Who is mentioned in this {}", "jake is moving to texas"),
+        (entities, "인명 찾아줘, {}", "나래는 목포에 갔다"),
+    ],
+)
+def test_a_text_that_runs_into_the_request_is_taken_whole(skill, form, text):
+    assert skill.parse(Message(form.format(text))).text == text
+    assert text not in skill.instruction(form.format(text))
+
+
+@pytest.mark.parametrize(
     ("skill", "form"),
     [
         (sentiment, 'Is "{}" positive or negative?'),
@@ -75,6 +96,11 @@ def test_quotation_marks_are_left_out(skill, form, text):
         (sentiment, "Is this positive? Please tell me."),
         (sentiment, "What's the sentiment of a review that my customer left?"),
         (sentiment, "Sentiment:"),
+        (sentiment, "sentiment analysis is something you offer too?"),
+        (sentiment, "글쓴이의 감정을 파악해 주실 수 있나요?"),
+        (sentiment, "감정 분석 하고 싶은데 어떻게 하죠"),
+        (entities, "My colleague asked me to extract entities"),
+        (entities, "문장 속 고유명사를 찾아 주실 수 있나요?"),
         (sentiment, "Tell me: positive or negative?"),
         (sentiment, "안녕하세요 고객이 남긴 리뷰 감정 분석해 주세요"),
         (entities, "find the names in this text"),

@@ -21,6 +21,10 @@ def skill(runtime):
         ("Generate some text starting with: Dear Ann,", "Dear Ann,", "continue"),
         ("이어서 써줘: I love you", "I love you", "continue"),
         ("I love you를 이어서 써 주세요", "I love you", "continue"),
+        ("It was late and - finish this sentence", "It was late and", "continue"),
+        ("The dragon woke. Continue the story.", "The dragon woke.", "continue"),
+        ("keep going with this story: Mina ran", "Mina ran", "continue"),
+        ("The dragon woke 뒷이야기 써줘", "The dragon woke", "continue"),
         ("generate: I love you", "I love you", "auto"),
         ("write a short poem about autumn", "write a short poem about autumn", "instruct"),
         ('write a poem called "Rain"', 'write a poem called "Rain"', "instruct"),
@@ -35,6 +39,7 @@ def test_chat_finds_the_prompt_and_caps_the_length(skill, message, prompt, mode)
     [
         ("continue this text", "continue"),
         ("이어서 써줘", "continue"),
+        ("이 글 뒤에 올 내용을 계속 써줘", "continue"),
         ("write something", "auto"),
         ("글 써줘", "auto"),
     ],

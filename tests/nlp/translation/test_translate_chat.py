@@ -30,6 +30,15 @@ skill = TranslateSkill(Context(runtime=None))  # understanding a message needs n
         ("'good morning'을 프랑스어로", "good morning", "fr"),
         ("thank you는 불어로 뭐야?", "thank you", "fr"),
         ("good night 독일어 번역 부탁해요", "good night", "de"),
+        ("Translate the following into French. We are closed.", "We are closed.", "fr"),
+        ("can u tranlsate the lift is broken to german", "the lift is broken", "de"),
+        ("Where is the station? What's that in German?", "Where is the station?", "de"),
+        ("what's the train is late in French?", "the train is late", "fr"),
+        ("can I pay by card - in Romanian?", "can I pay by card", "ro"),
+        ("My card was declined 이 문장 프랑스어로 번역해 줄래?", "My card was declined", "fr"),
+        ("I lost my umbrella 불어로 바꿔줘", "I lost my umbrella", "fr"),
+        ("프랑스어로 good morning 어떻게 말해요?", "good morning", "fr"),
+        ("독일어로 번역 ㄱㄱ nice song", "nice song", "de"),
         (unicodedata.normalize("NFD", "hello를 독일어로번역해주세요"), "hello", "de"),
     ],
 )
@@ -43,6 +52,11 @@ def test_the_text_and_the_target_are_found(message, text, target):
         ("translate I lost my card into French", "translate into French"),
         ("Translate to German: I lost my card", "Translate to German"),
         ("카드를 잃어버렸어요 영어로 번역해줘", "영어로 번역해줘"),
+        ("Write this in German: I lost my card", "Write this in German"),
+        ("독일어로 번역해줘 주문을 취소할게요", "독일어로 번역해줘"),
+        ("야근할 것 같아영어로번역", "영어로번역"),
+        ("앱 화면을 영어로 바꿔줘", None),
+        ("German for Beginners is sold out", None),
         ("do you ship to Germany", None),
         ("do you have a manual in German?", None),
         ("Please write to me in German: my order is late", None),
@@ -67,6 +81,14 @@ def test_a_missing_text_is_asked_for():
     ask = skill.parse(Message("translate this to German"))
     request = skill.parse(Message("Note: I speak French", remembered=ask.remember))
     assert (request.text, request.target) == ("Note: I speak French", "de")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["I'd like this text translated into French", "can you reply in German please", "독일어로 바꿔줘"],
+)
+def test_the_request_itself_is_never_translated(message):
+    assert skill.parse(Message(message)).text == "What should I translate?"
 
 
 def test_an_answer_that_names_no_language_ends_the_questions():
