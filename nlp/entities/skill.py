@@ -16,18 +16,22 @@ from sangdam.skill import Context, Reply, in_language, read_examples
 
 MOST_LISTED = 20  # in a reply's sentence; the response has them all
 
-_KIND = r"""(?:(?:(?:named|place|company|person)\ )?(?:names|entities)|people|persons|places|locations|cities
-    |companies|organi[sz]ations|proper\ nouns|emails|phone\ numbers|urls)"""
+_KIND = r"""(?:(?:(?:named|place|company|person)\ )?(?:names|entiti?es)|people|persons|places|locations|cities
+    |countries|companies|brands|organi[sz]ations|proper\ nouns|emails|phone\ numbers|urls)"""
 _KINDS = rf"{_KIND}(?:(?:,|,?\ and|,?\ or|\ of)\ (?:the\ )?{_KIND})*"
-_KIND_KO = r"(?:이름|인명|지명|기관명?|인물|사람|장소)"
+_KIND_KO = r"(?:이름|인명|지명|기관명?|회사명|인물|사람|장소)"
 _TOPIC = rf"""
     \b(?:(?:find|extract|list|identify|detect|recogni[sz]e|highlight|tag|mark|spot|(?:pull|pick)(?:\ out)?)
             \ (?:(?:all|any|the)\ ){{0,2}}{_KINDS}(?:\ mentioned)?
-        | (?:who|{_KINDS})(?:\ is|\ are|['’]s)?\ (?:mentioned|named|appears?)
-        | (?:named\ )?entit(?:ies|y\ (?:recognition|extraction)) | (?-i:NER))\b
-    | 개체명 | 엔티티 | 고유\s?명사
+        | (?:who(?:\ and\ wh(?:ere|at))?|{_KINDS})(?:\ is|\ are|['’]?s)?
+            \ (?:mentioned|named|appears?|come\ up)
+        | (?:what|which|any|who\ are\ the)\ {_KINDS}(?:(?:\ are)?(?=\ in\ this\b)|\ does\ this\ mention)
+        | (?:named\ )?entit(?:ies|y\ (?:recognition|extraction)) | (?-i:NER) | ner(?=\ on\b))\b
+    | 개[체채]명 | 엔티티 | 고유\s?명사
     | (?:{_KIND_KO}(?:,|이?랑|[과와]|하고)?\s)*{_KIND_KO}
-        \S{{0,2}}\s?(?:좀\s?|다\s|모두\s)?(?:찾아|뽑아|추출|골라|태깅)
+        \S{{0,2}}\s?(?:좀\s?|다\s|모두\s|전부\s)?(?:찾아|뽑아|추출|골라|태깅)
+    | (?:누가|누구누구|어떤\s(?:나라|기관|회사|도시|인물)[이가])\s(?:언급|나오|나와)
+    | (?:언급된|나오는|나온)\s(?:{_KIND_KO}|회사|나라|도시)
 """
 _LABELS = {
     "PER": {"en": "person", "ko": "사람"},

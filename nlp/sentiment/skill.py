@@ -11,13 +11,27 @@ from sangdam.skill import Reply, read_examples
 
 _POLE = r"(?:positive|negative|neutral)"
 _POLES = rf"{_POLE}(?:,?\ (?:or\ )?{_POLE})"
+_FEELING = r"(?:(?:un)?happy|angry|upset|(?:dis)?satisfied|favou?rable|friendly|hostile)"
+_WRITER = r"(?:customer|person|reviewer|writer|author|review|tone)"
 _TOPIC = rf"""
-    \b(?:sentiment(?:\ (?:analysis|score))? | polarity | (?:the\ tone|the\ mood|the\ emotion)(?=\ (?:of|in)\b)
+    \b(?:se[nm]tim[en]{{2}}t(?:\ (?:analysis|score))? | polarity
+        | the\ (?:tone|mood|emotion|vibe)(?=\ (?:of|in|here)\b)
+        | what\ (?:emotion|feeling|mood)(?:\ is|\ does\ this)
         | (?:is|does)\ (?:this|that|it|the\ following)(?:\ \w+){{0,2}}?\ (?:{_POLES}+|{_POLE}(?!\ \w))
+        | (?:(?:is|does)\ th(?:is|e)\ {_WRITER}(?:\ sound)?|does\ this\ sound)
+            \ {_FEELING}(?:\ or\ {_FEELING})?
+        | is\ (?:this|that|it)\ a\ (?:good|bad)\ review
+        | good\ (?:or\ bad\ review|review\ or\ bad(?:\ review)?)
+        | is\ that\ good\ or\ bad | (?:if|whether)\ (?:this\ is|it['’]?s)\ (?:{_POLES}+|{_POLE})
         | {_POLES}+ | how\ {_POLE}\ is)\b
-    | 감[정성]\s?[을이]?\s?(?:좀\s?)?(?:분석|판단|판별|파악|분류|점수|어때)
+    | (?:감[정성]|센티먼트)\s?(?:상태)?[을이]?\s?(?:좀\s?)?(?:분석|판단|판별|파악|분류|점수|어때|뭐|느껴)
     | 긍부정 | 긍정\S{{0,4}}\s?(?:아니면\s)?부정
-    | [긍부]정적?(?=인지|이야|인가|일까|이에요|인\s(?:리뷰|후기|글|문장)(?:야|인가|예요|이야|인지))
+    | [긍부]정적?(?=인지|이야|인가|일까|이에요|인\s(?:리뷰|후기|글|문장|말)(?:야|인가|예요|이야|인지))
+    | 좋은\s(?:리뷰|후기|평|뜻|내용)\S{{1,3}}\s나쁜\s\S+(?<![?:])
+    | (?:좋은|나쁜)\s(?:리뷰|후기)(?=야|인가|인지)
+    | 호평(?:\S{{1,2}}\s혹평|(?=이|인)) | 칭찬\S{{2}}\s(?:욕|불만)
+    | (?:어조|톤|뉘앙스|(?:댓글|문장|글)\s분위기)[이가]?\s어때
+    | (?:고객|사람|글쓴이)[이가]?\s(?:화난|만족[한했]|기분이\s어)
 """
 _KOREAN = {"positive": "긍정", "neutral": "중립", "negative": "부정"}
 
