@@ -11,10 +11,11 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from sangdam.backends.onnx_network import FILE, OnnxNetwork
+from sangdam.backends.smoothing import smooth
 from sangdam.backends.torch_network import Graph, load_tokenizer
 from sangdam.catalogue import Kind
 
-LEAST_COSINE = 0.95
+LEAST_COSINE = 0.98
 _PROBES = [
     "Hello",
     "Maria Lopez ordered a kettle from Berlin last week, and it arrived broken.",
@@ -34,6 +35,7 @@ def compile_model(source: Path, kind: Kind, target: Path) -> None:
         tokenizer.no_padding()
         tokenizer.save(str(target / "tokenizer.json"))
         probes = [np.array(tokenizer.encode(text).ids) for text in _PROBES]
+    smooth(graph, [torch.tensor(probe[None]) for probe in probes])
     with tempfile.TemporaryDirectory(dir=target) as scratch:
         exact = Path(scratch) / FILE
         torch.onnx.export(
