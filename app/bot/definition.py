@@ -28,7 +28,7 @@ class Section(BaseModel):
 
 
 class Detail(Section):
-    """Something that an intent needs from the customer: a match of `pattern`, or an `entity` such as EMAIL."""
+    """Something that an intent needs to know: a match of `pattern`, or an `entity` such as EMAIL."""
 
     ask: Texts = Field(min_length=1)
     pattern: Pattern | None = None

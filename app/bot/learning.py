@@ -1,4 +1,4 @@
-"""What a bot's intent model learns from: its examples, its skills' examples and the words of its definition."""
+"""What a bot's intent model learns from: its examples, its skills' examples and its definition."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -71,33 +71,26 @@ def report_html(report: Report) -> str:
 def _verdict(trained: Trained, max_error: float) -> list[str]:
     choice, point = trained.choice, trained.choice.point
     budget = f"{100 * max_error:g}%"
+    answers = f"It answers above a confidence of {choice.threshold:.3f}"
     if choice.verdict == "promised" and point:
         return [
             f"It can handle {point.share:.1%} of your traffic with at most {budget} of its answers wrong.",
-            f"It answers above a confidence of {choice.threshold:.3f}. There, on rows that it was not fitted on, "
-            f"{point.error:.1%} of its answers were wrong; with {ASSURANCE:.0%} assurance the true rate is at "
-            f"most {point.bound:.1%}.",
+            f"{answers}. There, on rows that it was not fitted on, {point.error:.1%} of its answers were "
+            f"wrong; with {ASSURANCE:.0%} assurance the true rate is at most {point.bound:.1%}.",
         ]
     if choice.verdict == "missed":
-        offer = min(choice.curve, key=lambda point: abs(point.share - 0.5), default=None)
         advice = "Merge the confused intents and correct the labels listed here"
-        if offer:
-            advice += (
-                f", or allow more: --max-error {offer.bound + 0.01:.2f} would handle about {offer.share:.0%}"
-            )
-        return [
-            f"No threshold is shown to keep wrong answers within {budget} on this data, so it will answer nothing by itself.",
-            f"{advice}.",
-        ]
-    seen = (
-        f" On rows that it was not fitted on, it answered {point.share:.1%}, and {point.error:.1%} of those wrongly."
-        if point
-        else ""
-    )
+        if offer := min(choice.curve, key=lambda point: abs(point.share - 0.5), default=None):
+            advice += f", or allow more: --max-error {offer.bound + 0.01:.2f} should handle {offer.share:.0%}"
+        return [f"This data does not support an error of {budget}, so it will answer nothing.", f"{advice}."]
+    notes = [f"{answers}, which best balances wrong answers against needless hand-offs."]
+    if point:
+        notes.append(
+            f"Of held-out rows it answered {point.share:.1%}, and {point.error:.1%} of those wrongly."
+        )
     return [
         f"Nothing can be promised: this data is too thin to show that wrong answers stay within {budget}.",
-        f"It answers above a confidence of {choice.threshold:.3f}, which best balances wrong answers against "
-        f"needless hand-offs.{seen} Add real messages, 20 or more an intent, to get a promise.",
+        " ".join([*notes, "Add real messages, 20 or more an intent, to get a promise."]),
     ]
 
 
@@ -105,12 +98,8 @@ def _assumptions(trained: Trained) -> list[str]:
     notes = ["A promise holds only for traffic like this data. Train again when what customers ask changes."]
     if trained.choice.curve:
         stand_in = "Your oos rows" if trained.own_unknowns else "Whole intents, each held out in turn,"
-        share = trained.unknown_share
-        notes.append(
-            f"{share:.0%} of traffic is taken to be about unknown topics (--unknown-share). {stand_in} stood for it."
-            if share
-            else "No traffic is taken to be about unknown topics (--unknown-share)."
-        )
+        note = f"{trained.unknown_share:.0%} of traffic is taken to be on unknown topics (--unknown-share)."
+        notes.append(f"{note} {stand_in} stood for it." if trained.unknown_share else note)
     return notes
 
 
@@ -118,17 +107,16 @@ def _coverage(definition: Definition, dataset: Dataset, trained: Trained) -> lis
     notes = []
     if trained.fitted < trained.distinct:
         notes.append(
-            f"It was fitted on {trained.fitted:,} of {trained.distinct:,} distinct messages, thinning the largest "
-            "intents first, and assessed on all of them."
+            f"It was fitted on {trained.fitted:,} of {trained.distinct:,} distinct messages, thinning the "
+            "largest intents first, and assessed on all of them."
         )
+    total = len(definition.intents)
     sizes = Counter(example.intent for example in dataset.examples)
     if lone := sum(sizes[name] == 1 for name in definition.intents):
-        notes.append(
-            f"{lone:,} of {len(definition.intents):,} intents have one example, and could not be assessed."
-        )
+        notes.append(f"{lone:,} of {total:,} intents have one example, and could not be assessed.")
     if mute := sum(not intent.answer and not intent.handoff for intent in definition.intents.values()):
         notes.append(
-            f"{mute:,} of {len(definition.intents):,} intents have no answer in bot.yml yet. Until they do, their "
-            "messages are labelled and passed to a person."
+            f"{mute:,} of {total:,} intents have no answer in bot.yml yet. Until they do, their messages "
+            "are labelled and passed to a person."
         )
     return notes

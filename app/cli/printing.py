@@ -1,4 +1,4 @@
-"""Print what `train` and `evaluate` found. Users' text is printed as it is, never as markup or control codes."""
+"""Print what `train` and `evaluate` found. Users' text is never taken for markup or control codes."""
 
 from __future__ import annotations
 

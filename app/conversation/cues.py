@@ -3,14 +3,16 @@
 import re
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_STAFF = r"""(?:human(?:\ being)?|person|agent|operator|representative|rep|staff(?:\ member)?|manager|supervisor
-    |someone|somebody|customer\ (?:service|support))"""
+_STAFF = r"""(?:human(?:\ being)?|person|agent|operator|representative|rep|staff(?:\ member)?|manager
+    |supervisor|someone|somebody|customer\ (?:service|support))"""
 _SOME = r"(?:(?:an?|the|your|any|one\ of\ your)\ )?(?:(?:real|live|actual|human|support)\ )*"
-_STAFF_KO = r"(?:상담원|상담사|직원|담당자|책임자|사람)(?:분|님)?"
+# 받는 사람 is a parcel's recipient.
+_STAFF_KO = r"(?:상담원|상담사|직원|담당자|책임자|(?<![는을])(?<![는을]\s)사람)(?:분|님)?"
 
 PERSON = re.compile(
-    rf"""(?:\b(?:talk|speak|chat)\ (?:to|with)|\b(?:connect|transfer|put|pass)\ me\ (?:through\ |on\ )?(?:to|with)
-        |\b(?:get|give)\ me|\b(?:want|need))\ {_SOME}{_STAFF}s?\b(?!['’]s)(?!\ (?:to|who|else)\b)
+    rf"""\b(?:(?:talk|speak|chat)\ (?:to|with) | (?:get|give)\ me | want | need
+        | (?:connect|transfer|put|pass)\ me\ (?:through\ |on\ )?(?:to|with)
+        )\ {_SOME}{_STAFF}s?\b(?!['’]s)(?!\ (?:to|who|else)\b)
     | ^\W*{_SOME}(?:human|person|agent|operator|representative)(?:,?\ (?:please|pls|now))?\W*$
     | {_STAFF_KO}(?:이랑|랑|하고|과|와|에게|한테|을|를|으로)?\s?(?:좀\s?|직접\s?|바로\s?|빨리\s?)*
         (?:연결|바꿔|불러|통화|(?:얘기|이야기|대화|상담)\s?(?:하고\s?싶|할래|할게|하게|좀|원))
@@ -18,54 +20,56 @@ PERSON = re.compile(
     _FLAGS,
 )
 _PERSON_DECLINED = re.compile(
-    rf"""(?:\bI\ )?\b(?:(?:do\ not|don['’]?t)\ (?:need|want)|no\ need(?:\ for)?|don['’]?t|no)\ (?:to\ )?
-        (?:(?:talk|speak|chat)\ (?:to|with)\ |(?:connect|transfer)\ me\ to\ )?{_SOME}{_STAFF}s?\b(?:\ needed)?
+    rf"""(?:\bI\ )?\b(?:(?:do\ not|don['’]?t)\ (?:need|want)|no\ need(?:\ for)?|don['’]?t)\ (?:to\ )?
+        (?:(?:talk|speak|chat)\ (?:to|with)\ |(?:connect|transfer)\ me\ to\ )?{_SOME}{_STAFF}s?\b
+    | \bno\ {_STAFF}\ needed
     | {_STAFF_KO}(?:\s?(?:연결|통화))?(?:까지)?[은는이가도]?\s?
-        (?:필요\s?없|말고|안\s?해\s?(?:주셔|줘)?도\s?[되돼괜]|하지\s?(?:말|마)|됐|괜찮)(?:고요?|구요|으니까?|어요|습니다|세요|아요)?""",
+        (?:필요\s?없|말고|안\s?해\s?(?:주셔|줘)?도\s?[되돼괜]|하지\s?(?:말|마)|됐고|괜찮)
+        (?:고요?|구요|으니까?|어요|습니다|세요|아요)?""",
     _FLAGS,
 )
 UNHELPFUL = re.compile(
-    r"""^\W*(?:no\W+)?(?:that|this|it)(?:\ (?:did|does)(?:\ not|n['’]?t)\ (?:help|answer\ my\ question)
-        |(?:['’]s|\ is|\ was)(?:\ not|n['’]?t)\ (?:helpful|what\ I\ (?:asked|meant)))(?:\ at\ all|\ me)?\W*$
-    | ^\W*(?:no|nope|neither|none\ of\ (?:these|those|them)|not\ helpful)\W*$
-    | ^\W*(?:전혀\s?)?(?:도움이?\s?(?:전혀\s?)?안\s?[되돼됐됩]\w*|그게\s?아니\w*|그거\s?말고요?|아니요|아뇨|[둘셋]\s?다\s?아니\w*)\W*$""",
+    r"""\W*(?:(?:no\W+)?(?:that|this|it)
+        (?:\ (?:did|does)(?:\ not|n['’]?t)\ (?:help|answer\ my\ question)
+        | (?:['’]s|\ is|\ was)(?:\ not|n['’]?t)\ (?:helpful|what\ I\ (?:asked|meant)))(?:\ at\ all|\ me)?
+    | no | nope | neither | none\ of\ (?:these|those|them) | not\ helpful
+    | (?:전혀\s?)?도움이?\s?(?:전혀\s?)?안\s?[되돼됐됩]\w* | 그게\s?아니\w* | 그거\s?말고요?
+    | 아니요 | 아뇨 | [둘셋]\s?다\s?아니\w*)\W*$""",
     _FLAGS,
 )
-NEVER_MIND = re.compile(
-    r"^\W*(?:never\ ?mind|forget\ it|stop|cancel|됐어요?|됐습니다|그만(?:할게)?요?|취소)\W*$", _FLAGS
-)
+NEVER_MIND = re.compile(r"\W*(?:never\ ?mind|forget\ it|stop|됐어요?|됐습니다|그만(?:할게)?요?)\W*$", _FLAGS)
 
 _FURY = re.compile(
-    r"""\b(?:f+u+c+k\w*|f\*+c?k\w*|wtf|bullshit|furious|livid|outraged|pissed|idiots?|morons?|assholes?)\b
-    | [씨시]발(?![점역]) | ㅅㅂ | ㅆㅂ | 병신 | 개새 | 개같 | 개소리 | 좆 | 존나 | 지랄 | 빡[치쳐친] | 열\s?받 | 장난\s?(?:하|해|합|치)
-    | (?:너무|진짜|정말)\s?화가?\s?[나납났] | \b(?:so|very|really|extremely)\ angry\b""",
+    r"""\b(?:f+u+c+k\w*|f\*+c?k\w*|wtf|bullshit|furious|livid|outraged|pissed|idiots?|morons?|assholes?
+        | (?:so|very|really|extremely)\ angry)\b
+    | (?<![가-힣])(?:시발(?![점역])|열\s?받(?!침)|개새|개같|개소리|병신|존나)
+    | 씨발 | ㅅㅂ | ㅆㅂ | 좆 | 지랄 | 빡[치쳐친] | 장난\s?(?:하|해|합|치)
+    | (?:너무|진짜|정말)\s?화가?\s?[나납났]""",
     _FLAGS,
 )
 _ANNOYANCE = re.compile(
-    r"""\b(?:angry|unacceptable|ridiculous|disgrace\w*|outrageous|disgusting|pathetic|incompetent|useless|worst
-        |fed\ up|sick\ of|had\ enough|never\ again|shit\w*|damn|a\ joke|scam)\b
-    | 화가?\s?[나납났] | 짜증 | 최악 | 어이가?\s?없 | 미쳤 | 미친 | 도대체 | 몇\s?번(?:째|을) | 따위 | 쓰레기(?!통) | 다시는 | 너무하
-    | !!! | (?-i:\b[A-Z]{2,}\ [A-Z]{2,}\ [A-Z]{2,}\b)""",
+    r"""\b(?:angry|unacceptable|ridiculous|disgrace\w*|outrageous|disgusting|pathetic|incompetent|useless
+        |worst|fed\ up|sick\ of|had\ enough|never\ again|shit\w*|damn|a\ joke|scam)\b
+    | (?<![가-힣])화가?\s?[나납났] | 짜증 | 최악 | 어이가?\s?없 | 미쳤 | 미친 | 도대체 | 몇\s?번(?:째|을)
+    | 따위 | 쓰레기(?!통) | 다시는 | 너무하
+    | !!! | (?-i:\b[A-Z]{2,}\ [A-Z]{2,}\ [A-Z]{2,}\b(?![A-Z\ ]{3}))""",
     _FLAGS,
 )
 
-_DENIAL_BEFORE = re.compile(r"(?:\bnot|n['’]t|\bno)\ (?:(?:an?|been|think\ it['’]?s|about)\ )?$", _FLAGS)
-_DENIAL_WITHIN = re.compile(r"\b(?:was|is|has|not)(?:\ not|n['’]?t)?(?<=not|n['’]t|snt)\ ", _FLAGS)
-_DENIAL_AFTER = re.compile(
-    r"[가-힣]{0,3}\s?(?:[건게]|것은|적은|생각은)?\s?(?:아니[고라지]|아닌데|없[고지는]|않았)"
-)
+_DENIAL_BEFORE = re.compile(r"(?:\bnot|n['’]t)\ (?:(?:an?|been|think\ it['’]?s|about)\ )?$", _FLAGS)
+_DENIAL_AFTER = re.compile(r"[가-힣]{0,3}\s?(?:[건게]|것은|적은|생각은)?\s?(?:아니[고라]|아닌데|없[고지])")
+_QUESTION = re.compile(r"[^.,!\n]{0,12}\?")
 
 
 def affirms(pattern: re.Pattern[str], text: str) -> bool:
     """Whether the text says what the pattern looks for, other than to deny it."""
-    return any(
-        not (
-            _DENIAL_BEFORE.search(text, max(match.start() - 20, 0), match.start())
-            or (_DENIAL_WITHIN.search(match[0]) and not _DENIAL_WITHIN.search(pattern.pattern))
-            or _DENIAL_AFTER.match(text, match.end())
-        )
-        for match in pattern.finditer(text)
-    )
+    return any(not _is_denied(match) for match in pattern.finditer(text))
+
+
+def _is_denied(match: re.Match[str]) -> bool:
+    text, (start, end) = match.string, match.span()
+    negated = _DENIAL_BEFORE.search(text, max(start - 20, 0), start) and not _QUESTION.match(text, end)
+    return bool(negated or _DENIAL_AFTER.match(text, end))
 
 
 def without_declined_person(text: str) -> str:

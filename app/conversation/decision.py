@@ -32,7 +32,7 @@ class Situation:
 
 @dataclass(frozen=True)
 class Decision:
-    """Carried out in order: give `answers`, then run `skill`, ask for `detail`, offer `choices` or hand off."""
+    """Give `answers`, then run `skill`, ask for `detail`, offer `choices` or hand off."""
 
     action: Action
     reason: Reason

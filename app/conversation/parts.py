@@ -6,14 +6,17 @@ LONGEST_PAIR = 300
 MOST_PAIRS = 3
 
 _QUOTED_MAIL = re.compile(
-    r"""^(?:On\ .{5,200}\swrote: | .{0,200}님이\ 작성: | -{2,20}\s?(?:Original\ Message|원본\ 메[일시세]지?)\s?-{2,20}
-        | --\ | Sent\ from\ my\ .{1,30} | (?:From|보낸\ ?사람):.{1,200}\n(?:Sent|Date|To|보낸\ ?날짜|날짜|받는\ ?사람):.*
+    r"""^(?:On\ .{5,200}\swrote: | .{0,200}님이\ 작성:
+    | -{2,20}\s?(?:Original\ Message|원본\ 메(?:일|[시세]지))\s?-{2,20}
+    | (?:From|보낸\ ?사람):.{1,200}\n(?:Sent|Date|To|보낸\ ?날짜|날짜|받는\ ?사람):.*
+    | --\ | Sent\ from\ my\ .{1,30}
     )[ \r]?$""",
     re.MULTILINE | re.VERBOSE,
 )
-_QUOTED_LINE = re.compile(r"^>.*$", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^>(?![.<_]).*$", re.MULTILINE)
 _JOINT = re.compile(
-    r"(?:[.?!,]\s|\s)(?:and\ also|and|also|plus|그리고)[,\s] | (?<=[.?!\n])\s | (?<=[가-힣][고구]),?\s(?![싶있계나])| (?<=[고구]요),?\s",
+    r"""(?:[.?!,]\s|\s)(?:and\ also|and|also|plus|그리고)[,\s] | (?<=[.?!\n])\s
+    | (?<=[가-힣][고구]),?\s(?![싶있계나]) | (?<=[고구]요),?\s""",
     re.IGNORECASE | re.VERBOSE,
 )
 

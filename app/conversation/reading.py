@@ -65,7 +65,7 @@ class Reader:
     def classify(self, texts: Sequence[str]) -> list[tuple[str, Prediction]]:
         """The words that make each text's request, and their intent.
 
-        Text that a skill is asked to work on is no part of the request, so it outvotes nothing and trips no rule.
+        Text that a skill is asked to work on is left out, so it outvotes nothing and trips no rule.
         """
         instructions = [self._instructions(text) for text in texts]
         wholes = [cues.without_declined_person(text) for text in texts]

@@ -14,8 +14,10 @@ _DID_YOU_MEAN = {
     "ko": "정확히 이해하지 못했습니다. 혹시 다음 문의이신가요?",
 }
 _NOT_UNDERSTOOD = {
-    "en": "Sorry, I don't have an answer for that. Could you put it another way? I can also pass you to a person.",
-    "ko": "죄송합니다. 그 내용은 답변드리기 어렵습니다. 다른 말로 다시 말씀해 주시겠어요? 상담원을 연결해 드릴 수도 있습니다.",
+    "en": "Sorry, I don't have an answer for that. Could you put it another way? "
+    "I can also pass you to a person.",
+    "ko": "죄송합니다. 그 내용은 답변드리기 어렵습니다. 다른 말로 다시 말씀해 주시겠어요? "
+    "상담원을 연결해 드릴 수도 있습니다.",
 }
 _DROPPED = {
     "en": "All right. What else can I help with?",

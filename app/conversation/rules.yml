@@ -3,7 +3,7 @@ fraud:
   team: security
   priority: urgent
   patterns:
-    - '\b(?:card|wallet|account|identity|password|card details)s?\b(?: \w+){0,4} (?:stolen|hacked|compromised|cloned|skimmed|hijacked)\b'
+    - '\b(?:card|wallet|account|identity|password|card details)s?\b(?: \w+){0,4}(?<!\bnot)(?<!snt) (?:stolen|hacked|compromised|cloned|skimmed|hijacked)\b'
     - '\b(?:stole|stolen|hacked|hacked into|cloned|hijacked|broke into)(?: \w+){0,2} (?:card|wallet|account|identity)\b'
     - '(?<!gift )\bI(?: have|[''’]ve)?(?: just)? lost my (?:credit |debit |bank )?(?:card|wallet)\b'
     - '\b(?:fraud(?:ulent|ster)?|phish(?:ing|ed)|scammed|identity theft)\b'
@@ -18,9 +18,9 @@ legal:
   team: legal
   priority: high
   patterns:
-    - '(?:\bwill|\bto|\bgonna|\bmay|\bmight|\bcould|[''’]ll) sue\b|\bsu(?:e|ing) (?:you|your|the company|this company)\b'
+    - '(?:\b(?:will|gonna|may|might|could|(?:going|about|have|want|plan) to)|[''’]ll) sue\b|\bsu(?:e|ing) (?:you|your|the company|this company)\b'
     - '\b(?:lawsuit|legal (?:action|proceedings|steps)|small claims|class action|trading standards|ombudsman)\b'
-    - '\b(?:my|our|a|an) (?:lawyer|attorney|solicitor)s?\b(?<!am a lawyer)(?<!m a lawyer)'
+    - '\b(?:my|our|a|an) (?:lawyer|attorney|solicitor)s?\b(?<!m a lawyer)'
     - '\b(?:take \w+ to|see you in|go(?:ing)? to) court\b'
     - '소송|변호사|법적\s?(?:조치|대응|절차|책임|으로)|내용\s?증명|소비자\s?(?:보호)?원|소보원|공정위|공정거래위'
     - '(?:고소|고발)\s?(?:할|하겠|하려|한다|합니다|해\s?버|장|진행|들어)|경찰(?:서)?에\s?신고'

@@ -57,17 +57,22 @@ def choose_threshold(trials: Trials, max_error: float, unknown_share: float) -> 
     )
     mix = _Mix(trials.known_count, max(int(trials.unknown.sum()), 1), unknown_share)
     share, error = mix.measured(answered, wrong, unknown)
-    bound = mix.bound(answered, wrong, unknown)
-    curve = [
-        Point(*map(float, point)) for point in zip(THRESHOLDS, share, error, bound, strict=True) if point[1]
-    ]
 
     # Thresholds are tested from strict to lax, stopping at the first failure, which costs no assurance
-    # however many there are. The two places to start from depend on no row's outcome.
-    flawless = mix.bound(answered, 0 * wrong, 0 * unknown)
+    # however many there are. Testing starts at two places, chosen on no row's outcome, each with half of
+    # the risk. If the first run reaches the second, it hands on its half.
+    risk = 1 - ASSURANCE
+    bound = mix.bound(answered, wrong, unknown, risk / 2)
+    flawless = mix.bound(answered, 0 * wrong, 0 * unknown, risk / 2)
     provable = (share >= _LEAST_USEFUL_SHARE) & (flawless <= max_error)
-    starts = [provable & (flawless <= max_error / 2), provable & (share >= 0.5)]
-    passed = [index for start in starts if start.any() for index in _run(bound <= max_error, int(start.argmax()))]
+    first = _start(provable & (flawless <= max_error / 2))
+    second = _start(provable & (share >= 0.5))
+    early = _run(bound <= max_error, first)
+    if early and early.stop >= second >= first:
+        bound[second:] = mix.bound(answered, wrong, unknown, risk)[second:]
+    passed = [*early, *_run(bound <= max_error, second)]
+
+    curve = [Point(*map(float, at)) for at in zip(THRESHOLDS, share, error, bound, strict=True) if at[1]]
     if passed:
         return Choice("promised", float(THRESHOLDS[max(passed)]), curve)
     if trials.known_count >= PLENTY:
@@ -76,6 +81,10 @@ def choose_threshold(trials: Trials, max_error: float, unknown_share: float) -> 
     # share of those possible, sum to the least.
     base_rate = trials.weights(unknown_share) @ trials.right
     return Choice("thin", float(np.clip(base_rate, 0.5, 0.8)), curve)
+
+
+def _start(suitable: np.ndarray) -> int:
+    return int(suitable.argmax()) if suitable.any() else len(suitable)
 
 
 def _run(passes: np.ndarray, start: int) -> range:
@@ -95,9 +104,8 @@ class _Mix:
             answered / self.known_rows, wrong / np.maximum(answered, 1), unknown / self.unknown_rows
         )
 
-    def bound(self, answered: np.ndarray, wrong: np.ndarray, unknown: np.ndarray) -> np.ndarray:
+    def bound(self, answered: np.ndarray, wrong: np.ndarray, unknown: np.ndarray, risk: float) -> np.ndarray:
         """The error with each of its three rates at the bad end of an exact (Clopper-Pearson) interval."""
-        risk = (1 - ASSURANCE) / 2  # for each place to start from
         return self._blend(
             1 - _at_most(self.known_rows - answered, self.known_rows, 0.1 * risk),
             _at_most(wrong, answered, (0.45 if self.unknown_share else 1) * risk),

@@ -12,10 +12,10 @@ from nlp.intent.budget import PLENTY, Choice, choose_threshold
 from nlp.intent.calibration import Trials, calibrate
 from nlp.intent.confidence import Confidence, relative_sizes
 from nlp.intent.embedding import embed
+from nlp.intent.example import Example
 from nlp.intent.model import Card, IntentModel
 from nlp.intent.ngrams import ngrams_of, script_of
 from nlp.intent.ridge import Fit, Solution, fit_head
-from nlp.intent.example import Example
 from nlp.intent.rows import Rows, distinct_rows
 from sangdam.runtime import Runtime
 
@@ -62,7 +62,7 @@ def train(
     runtime: Runtime,
     progress: Progress = lambda step, done, total: None,
 ) -> Trained:
-    """`hints`, such as an intent's title, are learned from but are not like traffic, so are never assessed."""
+    """`hints`, such as an intent's title, are learned from but never assessed: they are unlike traffic."""
     rows = distinct_rows(examples, hints)
     scripts = Counter(script_of(example.text) for example in examples)
     usual_scripts = sorted(

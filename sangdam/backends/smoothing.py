@@ -1,7 +1,7 @@
 """Prepare a model for int8 by moving its outliers from activations into weights (SmoothQuant's idea).
 
 A few channels of a transformer run a hundred times larger than the rest, and one int8 scale for the whole
-input would round the rest away. Dividing such a channel and multiplying its weights leaves the result the same.
+input would round the rest away. Dividing such a channel and multiplying its weights changes no result.
 """
 
 from collections.abc import Sequence

@@ -1,0 +1,191 @@
+"""The triage policy, on a small bot whose encoder only matches words."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from app.conversation.responder import open_responder
+from nlp.intent.prediction import Prediction, Ranked
+from sangdam.skill import Attachment, Message
+
+BOT = """
+format: 1
+name: Test shop
+skills: [translate, image]
+details:
+  order_id: {pattern: '[A-Z]-[0-9]{5}', ask: {en: "Which order?", ko: "주문번호는요?"}}
+rules:
+  press: {patterns: [journalist], team: communications}
+  legal: {team: counsel}
+intents:
+  track:
+    needs: [order_id]
+    team: orders
+    answer: {en: "Track {order_id} online.", ko: "{order_id} 조회하세요."}
+  cancel: {needs: [order_id], answer: {en: "Cancel {order_id} online."}}
+  fee: {title: {en: Delivery fee}, answer: {en: Delivery is free., ko: 무료입니다.}}
+  receipt: {title: {en: Receipts}, answer: {en: Receipts are online.}}
+  double: {handoff: true, team: billing, priority: high, answer: {en: Keep your statement.}}
+  unanswered: {team: sales}
+  hello: {small_talk: true, answer: {en: Hello!}}
+"""
+EXAMPLES = """
+track: [where is my parcel, 택배 어디 있나요]
+cancel: [cancel my purchase]
+fee: [delivery fee, 배송비 알려주세요]
+receipt: [send a receipt]
+double: [charged twice]
+unanswered: [bulk discount]
+hello: [good morning]
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "bot.yml").write_text(BOT, encoding="utf-8")
+    (tmp_path / "examples.yml").write_text(EXAMPLES, encoding="utf-8")
+    return tmp_path
+
+
+@pytest.fixture
+def bot(folder, fake_runtime):
+    return open_responder(folder, fake_runtime)
+
+
+@pytest.fixture
+def say(bot):
+    memory = {}
+
+    def say(text, attachment=None):
+        try:
+            turn = bot.respond(Message(text, attachment=attachment), memory)
+            while True:
+                next(turn)
+        except StopIteration as end:
+            memory.update(end.value.memory)
+            return SimpleNamespace(**dict(end.value.route), texts=[reply.text for reply in end.value.replies])
+
+    return say
+
+
+@pytest.fixture
+def torn(bot, monkeypatch):
+    """Makes the classifier hesitate between two intents over the word "hmm"."""
+    ranking = [Ranked(intent="fee", confidence=0.4), Ranked(intent="receipt", confidence=0.3)]
+    unsure = Prediction(intent=None, confidence=0.4, ranking=ranking, model="torn")
+    predict = bot._classifier.predict
+    monkeypatch.setattr(
+        bot._classifier, "predict", lambda texts: [unsure if t == "hmm" else predict([t])[0] for t in texts]
+    )
+
+
+def test_an_answer_comes_in_the_customers_language(say):
+    assert say("delivery fee").texts == ["Delivery is free."]
+    assert say("배송비 알려주세요").texts == ["무료입니다."]
+
+
+def test_a_missing_detail_is_asked_for_and_then_used(say):
+    asked = say("택배 어디 있나요")
+    assert (asked.action, asked.reason, asked.texts) == ("clarify", "missing_detail", ["주문번호는요?"])
+    answered = say("A-20391")
+    assert (answered.intent, answered.language, answered.texts) == ("track", "ko", ["A-20391 조회하세요."])
+
+
+def test_a_customer_may_change_the_topic_instead_of_giving_a_detail(say):
+    say("where is my parcel")
+    assert say("cancel my purchase B-55555").texts == ["Cancel B-55555 online."]
+
+
+def test_small_talk_leaves_a_question_open(say):
+    say("where is my parcel")
+    assert say("good morning").texts == ["Hello!"]
+    assert say("A-20391").intent == "track"
+
+
+def test_a_question_can_be_waved_away(say):
+    say("where is my parcel")
+    assert say("never mind").reason == "dropped"
+    assert say("A-20391").intent is None
+
+
+def test_two_misses_in_a_row_hand_off(say):
+    assert say("zebra crossing").reason == "not_understood"
+    assert say("delivery fee").action == "answer"
+    assert say("zebra crossing").action == "clarify"
+    assert say("purple monkey").reason == "repeated_misses"
+
+
+def test_a_detail_that_never_comes_goes_to_the_intents_team(say):
+    say("where is my parcel")
+    assert say("no idea").texts == ["Which order?"]
+    last = say("still no idea")
+    assert (last.action, last.intent, last.team) == ("handoff", "track", "orders")
+
+
+@pytest.mark.parametrize("pick", ["2", "Receipts", " receipts "])
+def test_a_narrow_lead_offers_choices(say, torn, pick):
+    offer = say("hmm")
+    assert (offer.reason, offer.intent) == ("narrow_lead", None)
+    assert offer.texts[0].endswith("1. Delivery fee\n2. Receipts")
+    assert say(pick).texts == ["Receipts are online."]
+
+
+def test_choices_are_not_offered_for_ever(say, torn):
+    say("hmm")
+    assert say("hmm").action == "handoff"
+
+
+def test_two_requests_are_both_handled(say):
+    assert say("where is my parcel and send a receipt").texts == ["Receipts are online.", "Which order?"]
+
+
+def test_a_request_for_a_person_waits_for_the_other_requests_detail(say):
+    assert say("charged twice and cancel my purchase").texts == ["Which order?"]
+    last = say("A-20391")
+    assert (last.texts[:2], last.team) == (["Cancel A-20391 online.", "Keep your statement."], "billing")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "team", "priority"),
+    [
+        ("let me talk to a person", "requested", "support", "normal"),
+        ("상담원 바꿔주세요", "requested", "support", "normal"),
+        ("charged twice", "intent_policy", "billing", "high"),
+        ("bulk discount", "no_answer", "sales", "normal"),
+        ("delivery fee? my credit card was stolen", "rule", "security", "urgent"),
+        ("I will sue you", "rule", "counsel", "high"),
+        ("I am a journalist and my account was hacked", "rule", "security", "urgent"),
+        ("I am a Journalist", "rule", "communications", "high"),
+        ("where is my fucking parcel", "anger", "orders", "high"),
+    ],
+)
+def test_a_hand_off_names_its_reason_team_and_priority(bot, text, reason, team, priority):
+    [route] = bot.triage([text])
+    assert (route.action, route.reason, route.team, route.priority) == ("handoff", reason, team, priority)
+
+
+def test_a_missing_model_disables_only_its_own_skill(say):
+    refused = say("Translate to German: my card was stolen")
+    assert (refused.skill, refused.rule, refused.texts) == ("translate", None, ["No translate model."])
+    assert say("delivery fee").texts == ["Delivery is free."]
+
+
+def test_a_photo_goes_to_the_image_skill_unless_it_comes_with_a_request(say):
+    photo = Attachment("a.jpg", "image/jpeg", b"")
+    assert say("", photo).skill == "image"
+    assert say("send a receipt", photo).intent == "receipt"
+
+
+def test_a_conversation_survives_the_removal_of_the_intent_that_it_waits_on(bot):
+    with pytest.raises(StopIteration) as end:
+        next(
+            bot.respond(
+                Message("A-20391"), {"waiting": ["gone"], "asked": {"skill": "gone", "remembered": {}}}
+            )
+        )
+    assert end.value.value.route.reason == "not_understood"
+
+
+def test_triage_never_returns_a_card_number(bot):
+    [route] = bot.triage(["charged twice on 4111 1111 1111 1111"])
+    assert "4111" not in route.model_dump_json()
