@@ -12,7 +12,7 @@ skills: all  # or a list, such as [translate, image]
 
 # Its out-of-scope examples are deliberately hard, so a tighter budget would refuse easy questions too.
 training:
-  max_error: 0.1
+  max_error: 0.08
 
 welcome:
   en: Hello! I'm the assistant at Sangdam Shop, a demo store. Ask me about orders, delivery, returns or your account.

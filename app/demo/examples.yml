@@ -1,9 +1,53 @@
 # What customers say to the demo shop, under the intent names of bot.yml. Every message is model-written.
 #
-# Variety matters more than number: the typos, missing spaces and blunt wording are deliberate.
+# Plain wordings come first, then roundabout ones. The typos and missing spaces are deliberate.
 # Quote a message that holds ": " or " #", or that starts with punctuation.
 
 order_status:
+  - 배송 언제 오나요?
+  - 택배 언제 와요
+  - 언제 도착해요?
+  - 언제 와
+  - 주문한 거 언제 받을 수 있나요
+  - 제 택배 어디쯤인가요
+  - 배송 조회 방법
+  - 배송 상태 확인해줘
+  - 주문 조회 부탁드립니다
+  - 배송이 아직 안 왔어요
+  - 상품이 아직 도착하지 않았습니다
+  - 운송장 번호 알려줘
+  - 발송 언제 되나요?
+  - 제 주문 출발했나요
+  - 배송 현황 문의
+  - 배송이 너무 늦어요
+  - 내 주문 어디 있어?
+  - 주문 상태가 궁금합니다
+  - 물건 언제쯤 올까요
+  - 도착 예정일 알려주세요
+  - 계속 배송 준비 중이에요
+  - 택배 위치 추적하고 싶어요
+  - 택배언제오나요
+  - 배송조회해줘
+  - 주문한거언제와
+  - 언제도착하나요
+  - 배송어디쯤이에요
+  - 배송이안와요
+  - 3일 전에 주문했는데 아직 안 왔어요. 언제 도착하나요?
+  - 어제 주문한 상품 배송 상태 좀 확인해 주세요.
+  - 안녕하세요. 지난주에 시킨 옷이 언제 오는지 궁금합니다.
+  - 주문번호 B-31842입니다. 배송 조회 부탁드려요.
+  - 결제한 지 며칠 됐는데 아직 상품 준비 중이네요. 언제 발송되나요?
+  - 발송 문자는 받았는데 택배가 안 와요. 지금 어디쯤인가요?
+  - 운동화 주문했는데 송장번호를 알 수 있을까요?
+  - 배송 중이라고 뜬 지 나흘째입니다. 확인 부탁드립니다.
+  - 주문한 물건이 급하게 필요해서요. 내일까지 도착할까요?
+  - 오늘 도착 예정이라고 했는데 몇 시쯤 오나요?
+  - 주문한 지 일주일이 넘었어요. 배송이 왜 이렇게 늦나요?
+  - 화요일에 가방 샀는데 출고됐는지 알려주세요.
+  - 제가 주문한 상품이 어디까지 왔는지 알고 싶어요.
+  - 배송 조회를 해도 며칠째 그대로예요. 언제 받을 수 있을까요?
+  - 그저께 시킨 거 아직 안 왔는데 어디 있는지 확인해줘
+  - 비회원으로 주문했는데 배송 조회는 어디서 하나요?
   - 배송 조회
   - 송장번호 좀 알려주세요
   - 월요일에 주문한 운동화가 아직도 소식이 없네요
@@ -58,6 +102,42 @@ order_status:
   - 시킨 고양이 모래 함흥차사네
   - 비회원 주문 위치 확인
   - 주문한거출발은했어요?
+  - Where is my order?
+  - where's my package
+  - Where is my parcel?
+  - When will my order arrive?
+  - when will it come
+  - where are my things
+  - My order hasn't arrived
+  - Has my order shipped?
+  - has my order been dispatched
+  - track my parcel
+  - order tracking
+  - Check my delivery status
+  - my delivery is late
+  - When will I get my package?
+  - still waiting for my order
+  - when is my delivery coming
+  - Is my order on its way?
+  - when will it be delivered
+  - where are the shoes I ordered
+  - When will you ship my items?
+  - I ordered a jacket last week and it hasn't arrived yet. Can you tell me where it is?
+  - Hi, I placed an order on Monday. When will it be delivered?
+  - I bought a pair of trainers five days ago. Have they been dispatched yet?
+  - Could you check the status of my order? The number is A-48213.
+  - I ordered some plates and bowls. Where are they?
+  - My package was supposed to arrive yesterday. Can you check on it?
+  - I haven't received my order yet. Could you send me the tracking number?
+  - Hello, I bought a blender on the 3rd and I'm still waiting. When will it get here?
+  - I got an email saying my order has shipped. How can I track it?
+  - My order has been processing for four days. When will it ship?
+  - I purchased a backpack and a water bottle, when are they coming?
+  - The tracking for my parcel hasn't updated since Friday. Can you find out where it is?
+  - I paid for a rug over a week ago. How much longer will it take to arrive?
+  - Can you give me a delivery date for order C-30714? It's a coffee table.
+  - My delivery is three days late. Please let me know what is happening with it.
+  - I ordered a birthday present for my son and just want to know if it's on the way.
   - track my order
   - Where has my package got to?
   - I ordered a desk lamp on Monday and there's still no sign of it.
@@ -114,6 +194,49 @@ order_status:
   - paid last wk, still says unfulfilled
 
 cancel_order:
+  - 주문 취소해 주세요
+  - 주문 취소하고 싶어요
+  - 그냥 취소할게요
+  - 이거 취소해줘
+  - 주문 취소 방법
+  - 주문 취소 문의
+  - 취소 가능한가요?
+  - 취소 어떻게 해요
+  - 주문을 취소하고 싶습니다
+  - 구매 취소 부탁드립니다
+  - 결제 취소해 주세요
+  - 주문한 거 취소할래
+  - 지금 취소 되나요
+  - 주문 취소 어디서 하나요
+  - 배송 전 취소 요청
+  - 전체 취소 원합니다
+  - 잘못 주문해서 취소하려고요
+  - 방금 산 거 취소요
+  - 주문 철회할게요
+  - 오늘 주문 건 취소 바랍니다
+  - 부분 취소도 되나요?
+  - 주문 취소가 안 돼요
+  - 취소하고싶어요
+  - 주문취소어떻게해요
+  - 구매취소할래
+  - 취소되나요
+  - 결제취소해줘
+  - 방금 주문했는데 잘못 샀어요. 취소해 주세요.
+  - 어제 주문한 상품을 취소하고 싶습니다. 어떻게 하면 되나요?
+  - 아직 배송 전인 것 같은데 주문 취소 가능할까요?
+  - 주문번호 C-20458 취소 부탁드립니다.
+  - 마음이 바뀌어서 주문을 취소하려고 합니다.
+  - 배송이 너무 늦어서 그냥 취소할게요.
+  - 상품 준비 중으로 나오는데 지금도 취소할 수 있나요?
+  - 안녕하세요. 오늘 오전에 결제한 주문 취소 요청드립니다.
+  - 다른 데서 이미 사서 필요 없어졌어요. 주문 취소해 주세요.
+  - 주문 내역에서 취소 버튼을 못 찾겠어요. 어디서 취소하나요?
+  - 두 가지 주문했는데 그중 바지는 취소하고 싶어요.
+  - 실수로 주문했어요. 발송하지 말고 취소 처리해 주세요.
+  - 쿠폰은 됐고 그냥 주문 취소할게요.
+  - 아까 시킨 신발 안 살 거니까 취소해줘
+  - 무통장으로 주문하고 아직 입금 전인데 취소하고 싶습니다.
+  - 취소하고 다시 주문하려고요. 기존 주문 취소 부탁드려요.
   - 주문 취소
   - 방금 결제한 거 취소할게요
   - 실수로 주문 버튼을 눌렀어요 없던 걸로 해주세요
@@ -168,6 +291,41 @@ cancel_order:
   - 배송 전 구매 철회
   - 어제시킨거없던일로해줘
   - 지름신 왔었음 출고 전에 무르고 싶음
+  - I want to cancel my order
+  - How do I cancel an order?
+  - Can I cancel my order?
+  - cancel order
+  - Please cancel my purchase
+  - order cancellation
+  - I need to cancel
+  - cancel it please
+  - Is it too late to cancel?
+  - cancel my last order
+  - I'd like to cancel this item
+  - stop my order
+  - don't ship my order
+  - ordered by accident, please cancel
+  - cancel my delivery
+  - what is your cancellation policy
+  - can I cancel before it ships
+  - cancel the shoes I ordered
+  - I don't want my order anymore
+  - I ordered a lamp this morning but changed my mind. Please cancel it.
+  - Hi, I placed an order by mistake. Can you cancel it for me?
+  - I'd like to cancel order B-20476. It hasn't shipped yet.
+  - I bought a coat yesterday and no longer need it. How do I cancel?
+  - I accidentally placed the same order twice. Please cancel one of them.
+  - My order is taking too long, so I want to cancel it.
+  - Can you cancel the headphones I ordered last night? I found another pair.
+  - I just ordered a toaster. Is it still possible to cancel?
+  - Please cancel my whole order before it is dispatched.
+  - Hello, I need to cancel a purchase I made an hour ago. What do I do?
+  - I ordered a dress for a party that has been called off. Could you cancel the order?
+  - I'm trying to cancel my order on the website but can't see how. Can you help?
+  - I don't need the desk any more. Please cancel it and don't send it.
+  - My daughter ordered some toys without asking. I would like that order cancelled.
+  - I want my order canceled, please. The order number is D-73318.
+  - I pre-ordered a tablet last month and would like to cancel the pre-order.
   - cancel my order
   - I ordered by mistake, please don't send it
   - Can I still call off the purchase I made this morning?
@@ -224,6 +382,49 @@ cancel_order:
   - stop order not yet sent
 
 change_address:
+  - 배송지 변경해 주세요
+  - 배송지 바꾸고 싶어요
+  - 배송 주소 변경 방법
+  - 배송지 변경 문의
+  - 주소 잘못 입력했어요
+  - 배송지 수정 가능한가요?
+  - 받는 주소 바꿔줘
+  - 배송지를 변경하고 싶습니다
+  - 다른 주소로 보내주세요
+  - 주문한 거 주소 바꿀래
+  - 배송지 변경 어떻게 하나요
+  - 택배 받을 곳 바꿀 수 있나요
+  - 배송 주소가 틀렸어요
+  - 수령지 변경 부탁드립니다
+  - 회사로 배송지 바꿔주세요
+  - 주문 후 주소 변경 되나요
+  - 배송지 잘못 적었어
+  - 상세 주소 수정 요청
+  - 주소 변경해 주세요
+  - 배송지 어디서 바꿔요?
+  - 배송 중에 주소 변경 돼요?
+  - 예전 주소로 주문했어요
+  - 배송지바꿔줘
+  - 주소잘못적었어요
+  - 배송지수정되나요
+  - 받는주소변경
+  - 다른주소로보내줘
+  - 방금 주문했는데 주소를 잘못 입력했어요. 배송지 변경 부탁드립니다.
+  - 이사 전 주소로 주문해 버렸어요. 새 주소로 보내주실 수 있나요?
+  - 주문번호 D-47120 배송지를 바꾸고 싶습니다.
+  - 집에 사람이 없어서 회사로 받고 싶어요. 주소 변경 가능한가요?
+  - 아직 출고 전이면 배송 주소 좀 수정해 주세요.
+  - 주문할 때 호수를 잘못 적었습니다. 어떻게 고치나요?
+  - 이미 발송됐다고 하는데 배송지를 바꿀 수 있을까요?
+  - 안녕하세요. 어제 주문한 상품 받는 주소를 변경하려고 합니다.
+  - 부모님 댁으로 보내야 하는데 저희 집으로 주문했어요. 배송지 바꿔주세요.
+  - 결제하고 보니 배송지가 틀렸네요. 어디서 수정하나요?
+  - 선물로 주문했는데 친구 주소가 바뀌었대요. 받는 곳 변경해 주세요.
+  - 상세 주소를 빼고 주문했어요. 주소 추가 부탁드려요.
+  - 이번 주문만 다른 주소로 받고 싶습니다.
+  - 오늘 시킨 택배 주소 잘못 넣었는데 바꿔줘
+  - 기본 배송지로 그냥 주문됐어요. 이 주문 배송지 변경할 수 있죠?
+  - 주문한 상품을 서울 말고 인천 집으로 배송해 주세요.
   - 배송지 변경
   - 주소를 잘못 적고 주문했어요
   - 집 말고 회사로 받을 수 있을까요?
@@ -278,6 +479,42 @@ change_address:
   - 택배 행선지 변경
   - 이번택배회사로받을래요
   - 결제하고 보니 전남친 집 주소임
+  - change shipping address
+  - Can I change my delivery address?
+  - I need to change the shipping address
+  - wrong delivery address
+  - I entered the wrong address
+  - change the address on my order
+  - update my order's address
+  - send my order to a different address
+  - How do I change the delivery address?
+  - ship it to my new address
+  - deliver it somewhere else
+  - my shipping address is incorrect
+  - fix the address on my order
+  - wrong zip code on my order
+  - wrong postcode on my parcel
+  - Can you redirect my parcel?
+  - order is going to my old address
+  - change where my package is going
+  - deliver to my work address instead
+  - Change address for A-52870
+  - I just placed an order and used my old address. Can you change it?
+  - Hi, I ordered a kettle yesterday but need it sent to a different address.
+  - I typed the wrong house number on my order. Could you correct it before it ships?
+  - Please change the delivery address for order B-66120 to my office.
+  - I'm moving this week. Can my order be delivered to the new address?
+  - I forgot to add my apartment number to the shipping address. Can you add it to the order?
+  - I won't be home when my parcel comes. Can you send it to my parents' house instead?
+  - I bought a gift and put my own address by mistake. I'd like it shipped to my sister.
+  - The address on my order confirmation is wrong. How do I fix it?
+  - My package has already shipped but the address is incorrect. Can it be rerouted?
+  - I ordered some boots an hour ago. Is it too late to change the delivery address?
+  - Could you update the shipping address on my latest order? The street name is wrong.
+  - I selected the wrong address at checkout. Please send the order to my home instead.
+  - Hello, I need my order to go to Incheon rather than Seoul.
+  - The flat number on my delivery is wrong. It should be 14, not 41.
+  - I ordered a monitor to my work but the office is closed. Can I have it delivered to another address?
   - change delivery address
   - I put the wrong address on my order
   - Can you send it to my office instead?
@@ -299,7 +536,7 @@ change_address:
   - I'd like this delivery to go to Daejeon rather than Suwon
   - update shipping address on my open order
   - can my sister receive it at her house instead
-  - "Urgent: the order is headed to the wrong building"
+  - 'Urgent: the order is headed to the wrong building'
   - Please amend the ship-to details before dispatch.
   - picked home but meant work for this delivery
   - I had a reading light sent to my dorm, but I move out tomorrow. Can it come to my family home?
@@ -334,6 +571,50 @@ change_address:
   - moved house, order still headed to the old one
 
 change_order:
+  - 주문 변경하고 싶어요
+  - 옵션 변경해 주세요
+  - 주문 수량 변경
+  - 주문한 사이즈 변경 가능한가요?
+  - 주문 색상 바꿔줘
+  - 옵션 변경 방법
+  - 주문 수정 문의
+  - 수량 변경 되나요
+  - 사이즈 잘못 주문했어요
+  - 색상을 잘못 선택했습니다
+  - 주문 내용 수정할래
+  - 배송 전에 사이즈 바꿔주세요
+  - 수량 하나 추가해 주세요
+  - 개수 줄이고 싶어요
+  - 옵션 잘못 골랐어
+  - 출고 전 색상 변경 요청
+  - 주문 옵션 어디서 바꾸나요
+  - 수량을 잘못 입력했어요
+  - 주문 변경 어떻게 해요?
+  - 색상 변경 부탁드립니다
+  - 주문한 거 2개로 바꿔줘
+  - 결제 후 옵션 수정 돼요?
+  - 주문변경해주세요
+  - 옵션변경되나요
+  - 수량바꿔줘
+  - 주문사이즈변경
+  - 색상잘못주문했어요
+  - 주문수정하고싶어요
+  - 방금 주문했는데 사이즈를 잘못 골랐어요. L로 변경해 주세요.
+  - 아직 배송 전이면 색상을 블랙으로 바꾸고 싶습니다.
+  - 한 개만 주문했는데 두 개로 변경할 수 있나요?
+  - 주문번호 A-58213 옵션 변경 부탁드립니다.
+  - 어제 주문한 티셔츠 색상 변경 가능할까요? 아직 상품 준비 중이에요.
+  - 실수로 수량을 3개로 했어요. 1개로 수정해 주세요.
+  - 결제까지 했는데 옵션을 잘못 선택했네요. 어떻게 바꾸나요?
+  - 안녕하세요. 오늘 주문한 신발 250을 255로 변경하고 싶어요.
+  - 취소하지 않고 주문 사이즈만 바꿀 수 있나요?
+  - 발송 전에 주문 내용을 수정하고 싶습니다.
+  - 흰색으로 주문했는데 베이지로 보내주실 수 있을까요?
+  - 조금 전에 시킨 거 수량 하나만 늘려줘
+  - 주문서를 보니 사이즈가 S로 되어 있네요. 출고 전에 M으로 바꿔주세요.
+  - 주문한 상품 색상이랑 수량을 변경하려고 합니다.
+  - 주문 내역에서 옵션 바꾸는 방법 좀 알려주세요.
+  - 아직 안 보내셨으면 한 치수 큰 걸로 변경 부탁드려요.
   - 주문 옵션 변경
   - 방금 M으로 주문했는데 L로 바꿔서 보내주세요
   - 출고 전이면 색상을 네이비로 하고 싶어요
@@ -388,6 +669,42 @@ change_order:
   - 결제한 거 맛 선택 수정
   - 보내기전에큰걸로해주세요
   - 한 박스만 할 걸 두 박스 누름
+  - change my order
+  - Can I change my order?
+  - I need to modify my order
+  - How do I edit an order?
+  - amend my order
+  - change the size on my order
+  - change the color on my order
+  - change the colour before it ships
+  - change order quantity
+  - I ordered the wrong size
+  - I just ordered the wrong color
+  - add an item to my order
+  - remove one item from my order
+  - make it two instead of one
+  - update the quantity I ordered
+  - switch my order to a large
+  - I selected the wrong option
+  - can I change size before dispatch
+  - reduce the quantity on my order
+  - Change A-39502 to blue
+  - I just ordered a T-shirt in small but need a medium. Can you change it before it ships?
+  - Hi, I placed an order this morning. Can I change the colour to black?
+  - I ordered one pillow but I need two. Could you update the quantity?
+  - I chose the wrong shoe size at checkout. Please change my order to a 9.
+  - My order hasn't shipped yet. Can I switch the gray hoodie to the green one?
+  - I'd like to make a change to order C-11847. I want the large instead.
+  - I accidentally ordered three lamps instead of one. Can you fix the quantity?
+  - Can I add another pair of socks to the order I just placed?
+  - I bought jeans an hour ago and picked the wrong length. How do I edit my order?
+  - Please change the dress in my order from a 10 to a 12 before you send it.
+  - I ordered the white kettle last night but would prefer silver. Is it too late to change?
+  - I made a mistake on my order and need to change the size. It's still processing.
+  - Hello, could you take one of the mugs off my order? I only need three.
+  - I clicked the 64GB version by mistake. Can you change my order to 128GB?
+  - I want to keep my order but change the color. It hasn't been dispatched yet.
+  - I ordered double sheets a few minutes ago and meant king size. Could you amend that?
   - edit my order
   - I just ordered a medium but meant large
   - Can you make it navy before it ships?
@@ -444,6 +761,50 @@ change_order:
   - fat fingered the option, fix before packing
 
 delivery_fee:
+  - 배송비 얼마인가요?
+  - 배송비 얼마야
+  - 배송비 문의
+  - 배송비 있나요
+  - 배송비 알려줘
+  - 배송료가 어떻게 되나요
+  - 택배비 따로 내나요?
+  - 무료 배송인가요
+  - 무료배송 기준 알려주세요
+  - 얼마부터 무료배송이에요?
+  - 배송비 무료예요?
+  - 배송 비용이 궁금합니다
+  - 제주도 배송비 얼마예요
+  - 도서산간 추가 배송비
+  - 무료 배송 조건
+  - 배송비 별도인가요
+  - 택배 요금 얼마죠
+  - 배송비 왜 붙어요?
+  - 기본 배송비 안내 부탁드립니다
+  - 배송비 포함 가격인가요
+  - 배송하는 데 얼마 들어요
+  - 배달비 얼마 내야 돼?
+  - 배송비얼마예요
+  - 택배비얼마야
+  - 무료배송되나요
+  - 배송비있어요?
+  - 무료배송얼마부터
+  - 배송료알려주세요
+  - 주문하려고 하는데 배송비가 얼마인지 궁금해요.
+  - 3만 원어치 사려고 하는데 배송비가 붙나요?
+  - 얼마 이상 구매해야 배송비가 무료인가요?
+  - 제주도에 사는데 배송비가 추가되나요?
+  - 안녕하세요. 기본 택배비가 얼마인지 문의드립니다.
+  - 여러 개 같이 주문하면 배송비는 한 번만 내나요?
+  - 결제하려고 보니 배송비 3천 원이 붙었어요. 무료배송 기준이 뭔가요?
+  - 티셔츠 한 장만 살 건데 배송료 얼마 나와요?
+  - 섬 지역으로 보내려고 합니다. 추가 배송비가 얼마인가요?
+  - 5만 원 넘게 사면 무료배송 맞나요?
+  - 상품 가격에 배송비가 포함된 건지 알려주세요.
+  - 처음 주문해 보는데 택배비는 따로 내야 하나요?
+  - 배송비 안 내려면 얼마나 더 담아야 해?
+  - 부산으로 받을 건데 배송 비용이 어떻게 되나요?
+  - 배송 기간은 괜찮고 배송비가 얼마인지 알고 싶어요.
+  - 지역마다 배송비가 다른가요? 금액 안내 부탁드립니다.
   - 배송비
   - 택배비 얼마예요?
   - 얼마 이상 사야 무료배송인가요
@@ -498,6 +859,42 @@ delivery_fee:
   - 산간 할증
   - 하나만사도운임붙어요?
   - 갖다주는 건 얼마 받아
+  - How much is delivery?
+  - How much is shipping?
+  - delivery fee
+  - delivery charge
+  - shipping fee
+  - What does delivery cost?
+  - how much is postage
+  - Is shipping free?
+  - Do you offer free delivery?
+  - Do I have to pay for shipping?
+  - what are your delivery charges
+  - postage and packing cost
+  - minimum order for free delivery
+  - How do I get free shipping?
+  - is delivery included in the price
+  - how much do you charge for shipping
+  - shipping and handling fee
+  - delivery cost to Jeju
+  - is there a delivery fee
+  - tell me the shipping price
+  - I want to order a lamp. How much will delivery cost?
+  - Hi, how much do I need to spend to get free shipping?
+  - I'm only buying one T-shirt. Is there a shipping charge?
+  - My cart comes to 40,000 won. Do I have to pay for delivery?
+  - I live in Busan. What is the delivery fee to here?
+  - Before I order, can you tell me how much the postage is?
+  - I'm thinking of buying a chair. Is shipping included or extra?
+  - I was charged 3,000 won for shipping. What is the minimum for free delivery?
+  - I live on Jeju. Does delivery cost more to the islands?
+  - If I buy several things together, do I pay for shipping only once?
+  - Hello, I can't find your shipping rates. What do you charge for standard delivery?
+  - I'd like to order some books. Is delivery free?
+  - There's a delivery charge in my basket. How can I avoid paying it?
+  - Does the shipping fee depend on the weight? I'm ordering some heavy pans.
+  - I'm sending a present to a friend in Daegu. How much would the shipping be?
+  - Could you tell me what delivery costs on a small order? I just need a phone case.
   - shipping cost
   - What do you charge for delivery?
   - Is there a minimum spend for free shipping?
@@ -554,6 +951,48 @@ delivery_fee:
   - do u waive postage over 50k
 
 delivery_time:
+  - 배송 얼마나 걸려요?
+  - 배송 며칠 걸리나요
+  - 배송 기간 문의
+  - 보통 며칠 걸려
+  - 배송 기간이 어떻게 되나요
+  - 평균 배송일 알려줘
+  - 배송 소요 시간
+  - 주문하면 며칠 만에 와요?
+  - 배송은 보통 얼마나 걸립니까
+  - 오늘 주문하면 언제 와요
+  - 당일 배송 되나요?
+  - 주말에도 배송하나요
+  - 택배 보통 며칠 걸려요
+  - 배송 소요일이 궁금합니다
+  - 지금 시키면 언제 도착해?
+  - 몇 시까지 주문하면 당일 발송인가요
+  - 제주도 배송 며칠 걸려요
+  - 배송 빠른가요
+  - 익일 배송 가능한가요
+  - 받는 데 얼마나 걸리나요
+  - 일반 배송 기간 알려주세요
+  - 토요일에도 출고하나요?
+  - 배송며칠걸려
+  - 배송기간알려주세요
+  - 보통며칠걸리나요
+  - 당일발송되나요
+  - 주문하려고 하는데 배송은 보통 며칠 걸리나요?
+  - 오늘 주문하면 금요일까지 받을 수 있을까요?
+  - 아직 주문 전인데요. 배송 기간이 얼마나 되는지 궁금합니다.
+  - 선물로 사려고 해요. 주문하고 받기까지 얼마나 걸려요?
+  - 서울인데 보통 다음 날 도착하나요?
+  - 주말에 주문하면 언제 발송되나요?
+  - 안녕하세요. 평균 배송 소요 기간 문의드립니다.
+  - 급하게 필요한데 지금 결제하면 오늘 출고되나요?
+  - 제주도에 사는데 배송이 며칠 정도 더 걸리나요?
+  - 당일 발송 받으려면 몇 시 전에 결제해야 하나요?
+  - 다음 주에 여행 가서 그 전에 사려고요. 배송 며칠 잡으면 될까요?
+  - 공휴일이 끼면 배송이 얼마나 걸리는지 알려주세요.
+  - 여기서 처음 사보는데 택배 보통 며칠 만에 와?
+  - 결제 후 출고까지 일반적으로 며칠 소요되나요?
+  - 지방은 배송 기간이 어떻게 되나요? 구매 전에 확인하고 싶어요.
+  - 내일 아침에 주문할 건데 배송에 얼마나 걸릴까요?
   - 배송 기간
   - 보통 주문하면 며칠 걸려요?
   - 오늘 시키면 내일 받을 수 있나요
@@ -608,6 +1047,42 @@ delivery_time:
   - 아직 안 삼 주말 전에 올지 궁금함
   - 주문하면보통몇일만에와요
   - 칼배송임?
+  - How long does delivery take?
+  - how long is shipping
+  - shipping time
+  - How many days does delivery take?
+  - usual delivery time
+  - How fast do you ship?
+  - how long do orders usually take
+  - standard shipping time
+  - how quickly do you deliver
+  - Do you offer same day delivery?
+  - is next day shipping available
+  - do you have express delivery
+  - average delivery time
+  - how long does postage take
+  - do you deliver at weekends
+  - how soon do you dispatch orders
+  - If I order now, when will it arrive?
+  - how many business days for shipping
+  - order cut-off time
+  - how long does delivery to Busan take
+  - I'm thinking of ordering a jacket. How long does delivery usually take?
+  - Hi, if I order today, how many days will it take to arrive?
+  - I need a present by Saturday. Would it come in time if I buy it now?
+  - Before I place an order, can you tell me your normal shipping times?
+  - I live in Daejeon. How long do deliveries normally take to get here?
+  - I'd like to buy a fan but need it quickly. What is your fastest delivery?
+  - What time do I need to order by for it to ship the same day?
+  - If I place an order on Friday night, when would it be delivered?
+  - I haven't ordered from you before. How fast is your shipping?
+  - I'm going on holiday next week. How many working days should I allow for delivery?
+  - Do you ship on weekends? I'm planning to order on Saturday.
+  - I want to order some shoes to Jeju. Does delivery take longer there?
+  - Hello, how long does it generally take from ordering to delivery?
+  - I'm about to buy a printer. Can I get it by tomorrow?
+  - How soon are orders sent out after payment? I'm hoping to buy a desk this week.
+  - There's a public holiday coming up. Does shipping take longer than usual then?
   - delivery times
   - How long does shipping usually take?
   - If I order today, will it come by Friday?
@@ -664,6 +1139,48 @@ delivery_time:
   - delivery timeframe new orders
 
 international_shipping:
+  - 해외배송 가능한가요
+  - 해외 배송 문의
+  - 해외로 보낼 수 있어요?
+  - 외국으로 배송 돼?
+  - 미국 배송 되나요
+  - 일본으로 배송해 주나요
+  - 해외 배송비 얼마예요
+  - 해외 배송 얼마나 걸려요
+  - 국제 배송 방법
+  - 해외 배송 국가 알려줘
+  - 해외에서 주문하고 싶습니다
+  - 호주까지 배송 가능해요?
+  - 유럽도 배송하나요
+  - 중국으로 보내줄 수 있어
+  - 해외 주소로 받고 싶어요
+  - 관세 따로 내나요
+  - 국제 택배 요금 문의
+  - 캐나다 배송 기간
+  - 어느 나라까지 배송돼요?
+  - 해외 발송 부탁드립니다
+  - 영국 배송비 알려주세요
+  - 해외배송가능해요?
+  - 해외배송비얼마
+  - 외국으로보내줘
+  - 국제배송돼요
+  - 해외배송며칠걸려요
+  - 미국에 살고 있는데 해외 배송도 해주시나요?
+  - 일본에 있는 친구에게 보내고 싶어요. 배송 가능한가요?
+  - 해외로 주문하면 배송비가 얼마나 나오나요?
+  - 안녕하세요. 캐나다까지 배송이 며칠 걸리는지 궁금합니다.
+  - 해외 배송이 가능한 나라가 어디인지 알려주세요.
+  - 독일에서 받으려고 하는데 관세는 제가 내야 하나요?
+  - 유학 중인 딸에게 보내려고 합니다. 호주로 배송되나요?
+  - 외국 주소로 주문하고 싶은데 어떻게 하면 되나요?
+  - 싱가포르 거주 중입니다. 국제 배송 요금과 기간 문의드려요.
+  - 한국 말고 다른 나라로도 택배 보내주나요?
+  - 베트남으로 배송받고 싶은데 가능할까요?
+  - 해외 배송 시 배송비에 관세가 포함되어 있나요?
+  - 지금 영국에 있는데 여기까지 배송해 줄 수 있어?
+  - 옷 몇 벌을 프랑스로 보내려고요. 배송비가 어떻게 되나요?
+  - 해외에 사는 가족에게 선물하려는데 해외 배송 방법 알려주세요.
+  - 해외 배송도 5만 원 이상이면 무료인가요?
   - 해외 배송
   - 미국으로도 보내주시나요?
   - 일본까지 배송비랑 기간이 어떻게 돼요
@@ -718,6 +1235,42 @@ international_shipping:
   - 태국 거주 중임 받을 수 있는지 궁금함
   - 외국으로부치면얼마예요
   - 시드니 운임 기간
+  - Do you ship internationally?
+  - do you deliver abroad
+  - overseas shipping
+  - Do you ship to the UK?
+  - can you deliver to Canada
+  - do you ship to Australia
+  - shipping to Europe
+  - What countries do you ship to?
+  - Can I order from outside Korea?
+  - international delivery
+  - How much is international shipping?
+  - how long does overseas delivery take
+  - shipping cost to the USA
+  - do you post to Germany
+  - do you ship worldwide
+  - will I pay customs fees
+  - import taxes and duties
+  - delivery to Singapore
+  - can you send it to Japan
+  - do you only deliver in Korea
+  - I live in the United States. Can you ship to me?
+  - Hi, I'm in London and would like to order some skincare. Do you deliver to the UK?
+  - I want to send a gift to a friend in Japan. Is international shipping available?
+  - How much would it cost to ship a jacket to Canada?
+  - I'm ordering from Australia. How long will delivery take?
+  - Do you deliver outside Korea? I'm based in France.
+  - If I order to Germany, will I have to pay customs charges?
+  - I'm moving abroad next month. Which countries can you deliver to?
+  - Hello, I'd like to buy a bag and have it sent to Singapore. Is that possible?
+  - I can't see my country at checkout. Do you ship to New Zealand?
+  - What are your international delivery rates? I'm in Spain.
+  - My son lives in New York. Can I have an order delivered to him there?
+  - I'd like to place an order from overseas. How does the shipping work?
+  - Are import duties included when you ship to the EU?
+  - I'm interested in your tea sets but I live in India. Do you ship here?
+  - Can you post to Ireland? I only want a couple of small items.
   - international shipping
   - Do you ship to the US?
   - How much and how long to send to Japan?
@@ -774,6 +1327,49 @@ international_shipping:
   - expat in bangkok, deliver here?
 
 missing_parcel:
+  - 배송 완료인데 못 받았어요
+  - 배송 완료인데 택배가 없어요
+  - 택배가 없어졌어요
+  - 택배 분실 문의
+  - 택배가 분실됐습니다
+  - 문 앞에 택배가 없어요
+  - 도착했다는데 물건이 없어
+  - 배송 완료 미수령
+  - 안 왔는데 배송 완료래요
+  - 택배가 사라졌어요
+  - 완료 문자만 오고 안 왔어요
+  - 택배 분실 신고할게요
+  - 배달 완료라는데 어디 있나요?
+  - 받은 적 없는데 완료로 떠요
+  - 택배함에 물건이 없습니다
+  - 경비실에도 택배 없어요
+  - 택배가 다른 집에 갔어요
+  - 없어진 택배 찾아줘
+  - 왜 배송 완료죠 못 받았는데
+  - 누가 택배 가져간 것 같아요
+  - 분실된 택배 어떻게 하나요
+  - 배송됐다는데 안 보여요
+  - 택배가없어요
+  - 택배분실됐어요
+  - 완료라는데물건없음
+  - 문앞에택배없어
+  - 택배없어졌어
+  - 배송 완료라고 뜨는데 물건을 못 받았어요. 확인해 주세요.
+  - 문 앞에 뒀다는 문자를 받았는데 아무것도 없습니다.
+  - 어제 배송 완료 처리됐는데 택배가 안 보여요. 어떻게 해야 하나요?
+  - 주문번호 B-77310 배송 완료로 나오는데 수령하지 못했습니다.
+  - 경비실이랑 택배함 다 찾아봤는데 없어요. 분실된 것 같아요.
+  - 배송 사진을 보니 저희 집이 아니에요. 택배 좀 찾아주세요.
+  - 퇴근하고 와보니 도착했다던 택배가 없네요. 확인 부탁드립니다.
+  - 하루 종일 집에 있었는데 받지도 않은 상품이 배송 완료로 바뀌었어요.
+  - 안녕하세요. 택배가 분실된 것 같아 문의드립니다.
+  - 조회하면 배달 완료인데 집에는 안 왔어요. 어디에 두신 건가요?
+  - 기사님은 놓고 갔다고 하는데 물건이 없습니다. 처리해 주세요.
+  - 이틀 전에 완료 알림이 왔는데 아직도 못 받았어요.
+  - 택배 도착했다고 해서 나가봤는데 없어. 확인해줘
+  - 다른 동으로 배달된 것 같아요. 완료라는데 저는 못 받았습니다.
+  - 무인 택배함에 넣었다는데 열어보니 비어 있어요.
+  - 가족 중에 받은 사람이 없는데 수령 완료라고 나와요.
   - 배송완료라는데 물건이 없어요
   - 택배 분실
   - 완료 문자 받고 나가봤는데 문 앞이 비어 있어요
@@ -828,6 +1424,42 @@ missing_parcel:
   - 택배 증발함
   - 두고갔다는상자가안보여요
   - 허위 배송완료
+  - says delivered but not received
+  - marked as delivered but nothing here
+  - My order shows delivered but isn't here
+  - package says delivered, can't find it
+  - delivered but I never got it
+  - missing parcel
+  - my package is missing
+  - my parcel is lost
+  - lost package
+  - my package was stolen
+  - parcel stolen from my doorstep
+  - delivered to the wrong house
+  - tracking says delivered, no parcel
+  - I can't find my delivered package
+  - it wasn't delivered but says it was
+  - nothing in my mailbox, says delivered
+  - courier left it at the wrong door
+  - app says delivered but it's not
+  - didn't receive my order marked delivered
+  - A-70431 says delivered, not here
+  - My order says it was delivered yesterday, but I haven't received it. Can you help?
+  - I got a text saying my parcel was delivered, but there's nothing outside.
+  - The tracking shows delivered but I can't find the package anywhere. What should I do?
+  - Hi, my shoes are marked as delivered but they never came.
+  - I've checked with my neighbours and nobody has my parcel. It says delivered on Tuesday.
+  - The courier says he left my package at the door, but it isn't there.
+  - Order B-45092 shows as delivered. I was home all day and got nothing.
+  - I think my parcel was delivered to the wrong address. The photo shows a different door.
+  - My package was delivered while I was at work and now it's gone. I think it was stolen.
+  - It says my order was signed for, but I didn't sign for anything or receive it.
+  - I received a delivery confirmation email but no package. Please look into it.
+  - The parcel is supposed to be in my locker, but the locker is empty.
+  - I ordered a hair dryer and the status is delivered. I don't have it, where was it left?
+  - Tracking says it was left with the front desk, but they don't have it.
+  - The delivery company told me they lost my parcel. What happens now?
+  - Hello, my account says the order arrived three days ago, but I never got it.
   - It says delivered but I don't have it
   - lost parcel
   - I got the delivered text and there's nothing at my door
@@ -884,6 +1516,50 @@ missing_parcel:
   - left by the gate apparently, nothing there
 
 damaged_item:
+  - 상품이 파손됐어요
+  - 깨져서 왔어요
+  - 불량품이 왔어요
+  - 제품이 불량입니다
+  - 파손 상품 문의
+  - 불량 접수 방법
+  - 물건이 망가져서 왔어
+  - 옷이 찢어져 왔어요
+  - 상품에 하자가 있어요
+  - 배송 중 파손됐습니다
+  - 고장 난 제품이 왔어요
+  - 받자마자 작동이 안 돼요
+  - 찌그러져서 도착했어요
+  - 새 상품에 흠집이 있네요
+  - 내용물이 새서 왔어요
+  - 불량인데 어떻게 하나요?
+  - 파손 접수해줘
+  - 받은 옷에 얼룩이 있어요
+  - 부서진 채로 왔습니다
+  - 초기 불량인 것 같습니다
+  - 상품이 손상되어 왔어요
+  - 파손됐는데 보상 되나요
+  - 파손돼서왔어요
+  - 불량품왔어요
+  - 깨져서왔어
+  - 상품이불량이에요
+  - 찢어져서왔네요
+  - 제품하자있어요
+  - 오늘 택배를 받았는데 상품이 깨져 있어요. 어떻게 해야 하나요?
+  - 박스를 열어보니 제품이 파손되어 있습니다. 처리 부탁드립니다.
+  - 어제 받은 옷에 구멍이 나 있어요. 불량 접수해 주세요.
+  - 새로 산 이어폰이 처음부터 한쪽이 안 나와요.
+  - 주문번호 C-61904 상품이 부서져서 왔습니다.
+  - 화장품이 터져서 다 샜어요. 사진은 어디로 보내면 되나요?
+  - 받자마자 확인했는데 스크래치가 심해요. 조치 부탁드려요.
+  - 안녕하세요. 배송받은 제품이 불량이라 문의드립니다.
+  - 상자가 찌그러져 왔고 안에 그릇도 금이 갔어요.
+  - 방금 받은 가방 지퍼가 고장 나 있네요. 어떻게 하죠?
+  - 선풍기가 오늘 왔는데 전원이 안 켜져요. 불량인 것 같습니다.
+  - 배송 중에 파손된 것 같은데 새 상품으로 받을 수 있나요?
+  - 신발 받았는데 밑창이 떨어져 있어. 확인해줘
+  - 새 옷인데 오염이 있고 박음질도 뜯어져 있어요.
+  - 과일이 다 상해서 왔어요. 확인 부탁드립니다.
+  - 받은 상품에 하자가 있는데 어디에 접수하면 되나요?
   - 파손
   - 컵이 깨져서 왔어요
   - 상자가 찌그러지고 안에 든 것도 금이 갔네요
@@ -938,6 +1614,42 @@ damaged_item:
   - 뽑기 실패 오자마자 안 켜짐
   - 받았는데곰팡이펴있어요
   - 계란 절반 터져서 도착
+  - My item arrived damaged
+  - damaged item
+  - my order came broken
+  - I received a faulty product
+  - it arrived cracked
+  - the product is defective
+  - item broken on arrival
+  - my package was damaged
+  - the parcel arrived crushed
+  - the glass arrived smashed
+  - the shirt came torn
+  - it's scratched out of the box
+  - the bottle leaked in the box
+  - brand new and doesn't work
+  - report a damaged product
+  - I got a broken item
+  - damaged during shipping
+  - the dress arrived stained
+  - replace my damaged item
+  - what if it arrives damaged
+  - My lamp arrived today and the shade is broken. What should I do?
+  - I just opened my order and two of the plates are cracked. Can you replace them?
+  - Hi, the jacket I received has a rip in the sleeve.
+  - The box was badly dented and the toaster inside is damaged. Can you help?
+  - I got my headphones this morning and one side doesn't work.
+  - My order came with a leaking bottle and everything is wet. How do I report it?
+  - The mirror was shattered when it was delivered. I'd like a replacement.
+  - I received order C-58214 and the table has a big scratch on it.
+  - The kettle I got yesterday is faulty. It wouldn't switch on the first time I used it.
+  - The shoes arrived with the sole coming off. Can you send a new pair?
+  - Hello, my vase was broken in transit. Where do I send photos?
+  - I unpacked the new bag and the zip is broken. What can you do?
+  - The sweater came with a stain on the front. I haven't worn it.
+  - My parcel arrived soaked and the books inside are ruined.
+  - The tablet was delivered with a cracked screen. Please sort this out.
+  - I bought a chair and one of the legs was snapped when I opened the box.
   - arrived broken
   - The mug came in pieces
   - Box was crushed and the frame inside is cracked
@@ -994,6 +1706,49 @@ damaged_item:
   - half the eggs broken on arrival
 
 wrong_item:
+  - 다른 상품이 왔어요
+  - 상품이 잘못 왔어요
+  - 오배송 문의
+  - 상품이 오배송됐습니다
+  - 주문한 거랑 달라요
+  - 색상이 잘못 왔어요
+  - 사이즈가 다르게 왔어요
+  - 엉뚱한 물건이 왔어
+  - 상품이 누락됐어요
+  - 하나가 빠져서 왔어요
+  - 상품 누락 문의
+  - 수량이 부족하게 왔습니다
+  - 구성품이 없어요
+  - 잘못 보내셨어요
+  - 일부만 들어 있어요
+  - 주문 안 한 상품이 들어있어요
+  - 누락된 상품 보내줘
+  - 오배송 어떻게 처리하나요?
+  - 한 개 덜 왔어요
+  - 다른 제품이 배송됐습니다
+  - 물건 잘못 왔는데 어떡해
+  - 부품이 빠져 있네요
+  - 잘못왔어요
+  - 상품누락됐어요
+  - 하나빠졌어요
+  - 오배송이에요
+  - 다른색이왔어
+  - 택배를 받았는데 주문한 것과 다른 상품이 들어 있어요.
+  - M 사이즈를 주문했는데 XL가 왔습니다. 다시 보내주세요.
+  - 두 개 주문했는데 상자에 하나만 들어 있어요. 확인 부탁드립니다.
+  - 네이비를 시켰는데 회색이 왔어요. 어떻게 해야 하나요?
+  - 주문번호 A-83526 오배송입니다. 처리해 주세요.
+  - 상품은 받았는데 충전 케이블이 빠져 있네요.
+  - 안녕하세요. 주문한 상품 중 양말이 누락되어 문의드립니다.
+  - 박스를 열어보니 다른 사람 물건이 들어 있어요.
+  - 제가 주문한 모델이 아닌데요. 맞는 제품으로 보내주세요.
+  - 세트로 샀는데 구성품 하나가 안 들어 있습니다.
+  - 바지 시켰는데 치마가 왔어. 제대로 보내줘
+  - 주문 내역에는 5개인데 4개만 받았어요. 나머지 보내주세요.
+  - 물건이 잘못 배송됐어요. 회수하고 주문한 걸로 보내주실 수 있나요?
+  - 같이 온다던 사은품이 상자에 없어요.
+  - 오늘 받은 상품이 제가 선택한 옵션과 다릅니다.
+  - 상하의 같이 주문했는데 열어보니 상의만 왔네요.
   - 오배송
   - 주문한 거랑 다른 상품이 왔어요
   - 검정 시켰는데 흰색이 들어 있네요
@@ -1048,6 +1803,42 @@ wrong_item:
   - 피킹 실수인 듯 내용물 바뀜
   - 뚜껑만빼고보내셨네요
   - 긴팔 주문 반팔 도착
+  - I received the wrong item
+  - You sent the wrong product
+  - wrong item
+  - I got the wrong order
+  - you sent me the wrong size
+  - wrong color was delivered
+  - I was sent the wrong colour
+  - not what I ordered
+  - an item is missing from my order
+  - missing item
+  - my order is incomplete
+  - only got part of my order
+  - something is missing from the box
+  - received a different product
+  - incorrect item delivered
+  - I ordered two but got one
+  - parts missing from the package
+  - this is someone else's order
+  - wrong quantity received
+  - the wrong thing came
+  - I ordered a blue shirt but received a red one. Can you send the right one?
+  - My order arrived today but one item is missing. What should I do?
+  - Hi, I ordered size 8 shoes and you sent size 6.
+  - I bought a kettle and got a toaster instead. How do I get the correct item?
+  - I paid for four towels but there were only three in the parcel.
+  - The package came but the phone case wasn't in it. Could you send it?
+  - I received something I didn't order, and my own item isn't in the box.
+  - Order D-24780 arrived with the wrong product inside. Please help.
+  - You sent me the wrong model of headphones. I ordered the wireless ones.
+  - My desk was delivered without the screws. Can you send the missing parts?
+  - Hello, I only received half of my order. The packing slip lists everything.
+  - The jumper in my parcel is a small, but my confirmation says large.
+  - I opened my delivery and it's a completely different item. Can you fix this?
+  - I ordered shampoo and conditioner but got two shampoos.
+  - The remote is missing from the box of the fan I just received.
+  - I think you mixed up my order with another customer's. None of these things are mine.
   - wrong item received
   - This isn't what I ordered
   - I ordered black and you sent white
@@ -1104,6 +1895,49 @@ wrong_item:
   - contents not as per order
 
 return_request:
+  - 반품해 주세요
+  - 상품 반품할게요
+  - 반품 어떻게 해요?
+  - 반품 신청 방법
+  - 반품 문의
+  - 반품 가능한가요
+  - 반품하고 싶습니다
+  - 이거 반품할래
+  - 반품 접수해줘
+  - 반품 절차 알려주세요
+  - 반품 언제까지 되나요
+  - 반품 기간 문의
+  - 반품 어디서 신청하나요
+  - 단순 변심 반품 돼요?
+  - 개봉했는데 반품 되나요
+  - 상품 돌려보내고 싶어요
+  - 반품 수거 요청합니다
+  - 반품 규정이 궁금해요
+  - 반송하려면 어떻게 하나요
+  - 반품 어디로 보내요
+  - 마음에 안 들어서 반품하려고요
+  - 반품 회수 언제 오나요
+  - 반품해줘
+  - 반품어떻게하나요
+  - 반품되나요
+  - 반품신청할게요
+  - 반품기간언제까지
+  - 어제 받은 옷이 마음에 안 들어서 반품하고 싶어요.
+  - 상품을 반품하려고 하는데 어떻게 신청하나요?
+  - 주문번호 D-19475 반품 접수해 주세요.
+  - 받은 지 열흘 됐는데 지금도 반품 가능한가요?
+  - 사이즈가 안 맞아서 그냥 반품하려고 합니다.
+  - 포장만 뜯고 사용은 안 했어요. 반품할 수 있나요?
+  - 안녕하세요. 반품 절차 안내 부탁드립니다.
+  - 반품하려는데 제가 직접 보내야 하나요, 기사님이 오시나요?
+  - 두 개 중에 하나만 반품하고 싶은데 가능할까요?
+  - 생각했던 색이랑 달라서 반품할게요. 수거 부탁드려요.
+  - 택을 뗐는데 반품이 되는지 궁금합니다.
+  - 상품 받고 며칠 안에 반품 신청해야 하나요?
+  - 신발 받았는데 별로라서 반품하려고. 방법 알려줘
+  - 교환 말고 반품으로 진행하고 싶어요.
+  - 필요 없어져서 돌려보내려고 합니다. 어떻게 하면 되나요?
+  - 반품 신청 버튼이 어디 있는지 모르겠어요.
   - 반품 방법
   - 반품하고 싶어요
   - 받은 지 2주 됐는데 아직 돌려보낼 수 있나요
@@ -1158,6 +1992,42 @@ return_request:
   - 미개봉 반납 기한
   - 택그대로인데보내도돼요?
   - 회수 픽업 예약
+  - How do I return an item?
+  - I want to return my order
+  - Can I return this?
+  - What is your return policy?
+  - item returns
+  - start a return
+  - I need to make a return
+  - how do I send it back
+  - return an item
+  - how do returns work
+  - How long do I have to return?
+  - I'd like to return these shoes
+  - book a return collection
+  - schedule a return pickup
+  - send me a returns label
+  - do you accept returns
+  - can I return an opened item
+  - where do I send my return
+  - return deadline
+  - can I return sale items
+  - I bought a dress last week and it doesn't suit me. How do I return it?
+  - Hi, I'd like to return the shoes I received yesterday. They're unworn.
+  - I changed my mind about the lamp. Can I send it back?
+  - I received my order two weeks ago. Am I still able to return it?
+  - Please help me start a return for order A-83156.
+  - The jeans don't fit and I'd like to return them. What are the steps?
+  - I want to return one item from my order and keep the rest. Is that possible?
+  - Can you arrange a courier to collect my return? It's a coffee maker.
+  - I opened the box but haven't used the speaker. Can it still be returned?
+  - I got a jumper as a gift and don't want it. How can I return it?
+  - Hello, what is your returns policy on clothes? I'd like to know before I buy.
+  - I don't need the backpack after all. Where do I send it back to?
+  - I've thrown away the original packaging. Can I still return the item?
+  - The curtains arrived but I don't like the color. I want to return them.
+  - How many days do I have to send something back? It was delivered on the 5th.
+  - I need to return a jacket but can't find the option on the site. Can you help?
   - return policy
   - I'd like to send this back
   - It's been two weeks, can I still return it?
@@ -1214,6 +2084,49 @@ return_request:
   - qr code for return drop off
 
 return_fee:
+  - 반품비 얼마인가요?
+  - 반품 배송비 얼마예요
+  - 반품 비용 문의
+  - 반품비 있나요
+  - 반품 무료예요?
+  - 교환 배송비 얼마야
+  - 교환 비용 알려줘
+  - 반품 택배비 누가 내나요
+  - 반품할 때 돈 내야 하나요
+  - 왕복 배송비가 궁금합니다
+  - 교환비 얼마죠
+  - 단순 변심 반품 비용
+  - 반품 수수료 있어요?
+  - 교환도 배송비 드나요
+  - 무료 교환 되나요
+  - 반송비 얼마 나와요
+  - 반품비 내가 내야 돼?
+  - 불량도 반품비 내나요
+  - 반품 배송료 안내 부탁드립니다
+  - 환불할 때 배송비 빠지나요
+  - 사이즈 교환 택배비
+  - 반품비 어떻게 내요
+  - 반품배송비얼마
+  - 교환비용얼마예요
+  - 반품무료인가요
+  - 교환배송비내야돼
+  - 반품택배비누가내요
+  - 반품하려고 하는데 배송비가 얼마나 드나요?
+  - 사이즈 교환하면 택배비는 제가 내야 하나요?
+  - 단순 변심으로 반품할 때 비용이 얼마인지 궁금합니다.
+  - 무료배송으로 받았는데 반품비는 얼마인가요?
+  - 안녕하세요. 교환 왕복 배송비 문의드립니다.
+  - 반품 배송비는 환불 금액에서 차감되나요?
+  - 불량이라 돌려보내는 건데도 택배비를 내야 하나요?
+  - 색상만 교환하려는데 추가 비용이 있을까요?
+  - 사보고 안 맞으면 반품하려고요. 반품은 무료인가요?
+  - 반품비를 상자에 넣어야 하나요, 따로 입금하나요?
+  - 두 개를 같이 반품하면 반품비는 한 번만 내나요?
+  - 교환이랑 반품 비용이 각각 얼마인지 알려주세요.
+  - 옷 반품할 건데 택배비 얼마 내야 돼?
+  - 오배송일 때 반품 배송비는 누가 부담하나요?
+  - 반품 신청하려니 3천 원이 나오는데 무슨 비용인가요?
+  - 기사님이 수거해 가시면 회수 비용이 따로 드나요?
   - 반품 배송비
   - 반품하면 얼마 내야 해요?
   - 교환할 때 왕복 택배비가 얼마죠
@@ -1268,6 +2181,42 @@ return_fee:
   - 무료 교환 여부
   - 바꾸는데돈내야돼요?
   - 변심 왕복비
+  - How much does a return cost?
+  - return fee
+  - Is return shipping free?
+  - Do I have to pay for returns?
+  - who pays for return shipping
+  - how much is return postage
+  - is there a fee to return
+  - free returns?
+  - do you charge for returns
+  - cost to send it back
+  - return delivery charge
+  - exchange fee
+  - How much does an exchange cost?
+  - are exchanges free
+  - do I pay shipping on an exchange
+  - is the return pickup free
+  - what's the charge for returning something
+  - is return shipping deducted from my refund
+  - is it free to send back
+  - how much to swap sizes
+  - I want to return a shirt. How much will it cost me?
+  - Hi, if the shoes don't fit, do I have to pay to send them back?
+  - I'm thinking of returning a lamp. Is the return shipping free?
+  - Who pays the postage if I return something because I changed my mind?
+  - I'd like to swap my jeans for a bigger size. Is there a fee for that?
+  - Before I order, can you tell me if you charge for returns?
+  - Will you take anything off my refund for the return delivery?
+  - My refund was 3,000 won less than I paid. Is that a return fee?
+  - The item was faulty. Do I still have to pay the return shipping?
+  - How much does the courier collection cost when I return a parcel?
+  - I need to exchange a coat. Do I pay for shipping both ways?
+  - Hello, I'm sending back two items. Is the return fee per item or per order?
+  - I might order two sizes and return one. What would the return cost be?
+  - Is there a restocking charge if I send back a blender?
+  - Do you cover return postage, or do I have to pay it myself?
+  - I bought a bag and want a different colour. How much do you charge for an exchange?
   - return shipping cost
   - Are returns free?
   - How much will I pay to send it back?
@@ -1324,6 +2273,49 @@ return_fee:
   - do i get stung for returning stuff
 
 exchange_request:
+  - 교환해 주세요
+  - 상품 교환할게요
+  - 교환 어떻게 하나요?
+  - 교환 방법
+  - 교환 문의
+  - 교환 가능한가요
+  - 사이즈 교환하고 싶어요
+  - 색상 교환 되나요
+  - 교환 신청하고 싶습니다
+  - 이거 교환할래
+  - 교환 접수해줘
+  - 교환 어디서 신청해요
+  - 교환 언제까지 돼요?
+  - 큰 사이즈로 교환 부탁드립니다
+  - 받은 상품 바꾸고 싶어요
+  - 작아서 교환하려고요
+  - 교환 절차 알려줘
+  - 교환 얼마나 걸리나요
+  - 다른 색으로 교환 원해요
+  - 받은 옷 사이즈 변경
+  - 사이즈 안 맞아서 바꿀래요
+  - 교환 기간 문의
+  - 사이즈교환되나요
+  - 교환어떻게해요
+  - 교환신청할래
+  - 색상교환하고싶어요
+  - 교환가능해?
+  - 어제 받은 바지가 작아요. 한 사이즈 큰 걸로 교환하고 싶어요.
+  - 상품을 받았는데 다른 색상으로 교환할 수 있나요?
+  - 주문번호 B-26581 교환 신청합니다.
+  - 신발이 커서 240으로 교환하려고 합니다. 어떻게 하면 되나요?
+  - 안녕하세요. 사이즈 교환 절차 문의드립니다.
+  - 받은 지 일주일 됐는데 아직 교환 가능한가요?
+  - 입어보니 너무 커요. M으로 바꿔주세요.
+  - 환불 말고 교환으로 받고 싶습니다.
+  - 교환 신청하면 새 상품은 며칠 만에 오나요?
+  - 선물 받은 옷인데 사이즈가 안 맞아요. 교환 될까요?
+  - 받아보니 색이 안 어울려서 검정으로 변경하고 싶어요.
+  - 한 번 입어보기만 했는데 교환할 수 있죠?
+  - 오늘 온 티셔츠 작은데 L로 교환해줘
+  - 교환하려는데 어디서 접수하는지 모르겠어요.
+  - 배송받은 모자를 다른 사이즈로 바꾸고 싶은데 방법 알려주세요.
+  - 제가 사이즈를 잘못 골라서 받았네요. 교환 부탁드립니다.
   - 교환 신청
   - 받아보니 작아서 한 치수 큰 걸로 바꾸고 싶어요
   - 다른 색으로 교환 되나요?
@@ -1378,6 +2370,42 @@ exchange_request:
   - 착용해 보니 짧음 롱으로 교체
   - 받은거다른색으로돼요?
   - 수령 후 옵션 교체
+  - I want to exchange this
+  - How do I exchange an item?
+  - Can I exchange for another size?
+  - size exchange
+  - what's your exchange policy
+  - swap for a bigger size
+  - exchange for a smaller size
+  - can I swap it for another color
+  - I need to exchange my shoes
+  - request an exchange
+  - do you do exchanges
+  - it's too big, can I exchange
+  - too small, need to swap it
+  - exchange for a different colour
+  - start an exchange
+  - received it, need a different size
+  - how long do I have to exchange
+  - I'd like to swap this shirt
+  - exchange my order
+  - how long does an exchange take
+  - I received my jacket today and it's too big. Can I exchange it for a medium?
+  - Hi, the shoes I bought are too tight. How do I swap them for the next size up?
+  - I'd like to exchange the black bag I received for the brown one.
+  - My jeans arrived but they don't fit. Can I get a different size?
+  - Please set up an exchange for order B-37925. I need a large.
+  - I got the sweater last week and would prefer it in gray. Can I exchange it?
+  - I bought a dress for my daughter and it's too small for her. Could we swap it?
+  - The trousers came yesterday and are too long. I'd like to exchange them for a shorter pair.
+  - I tried on the shirt and need one size down. What is the exchange process?
+  - Can I send this coat back and get the same one in navy?
+  - Hello, I was given these slippers as a gift. Can I exchange them for my size?
+  - I ordered the wrong size and it has already been delivered. Can I change it for another?
+  - It's been ten days since my boots arrived. Is it too late to exchange them?
+  - I like the hoodie but it's a bit snug. I'd rather exchange it than return it.
+  - The sheets I received are too small for my bed. Could you exchange them for king size?
+  - I want to swap the cap I got for a different colour. It still has the tags on.
   - exchange an item
   - The jacket came and it's too small, can I swap it for a large?
   - Can I exchange this for another colour?
@@ -1434,6 +2462,49 @@ exchange_request:
   - even exchange
 
 refund_request:
+  - 환불 부탁드립니다
+  - 환불하고 싶어요
+  - 상품 환불할게요
+  - 이거 환불해줘
+  - 환불 방법
+  - 환불 문의
+  - 환불 어떻게 하나요?
+  - 환불 가능한가요
+  - 환불 받고 싶습니다
+  - 이거 환불할래
+  - 환불 신청 어디서 해요
+  - 전액 환불 원해요
+  - 환불 절차 알려주세요
+  - 돈 돌려줘
+  - 환불 돼요?
+  - 환불 접수 바랍니다
+  - 환불 규정이 어떻게 되나요
+  - 마음에 안 들어요 환불요
+  - 그냥 환불 받을게요
+  - 결제한 돈 돌려받고 싶어요
+  - 환불 신청하려고요
+  - 환불 받을 수 있을까요
+  - 환불해줘요
+  - 환불하고싶습니다
+  - 환불어떻게해요
+  - 환불되나요
+  - 환불신청방법
+  - 상품이 마음에 안 들어서 환불받고 싶어요.
+  - 어제 받은 제품 환불하려면 어떻게 해야 하나요?
+  - 주문번호 C-35798 환불 요청드립니다.
+  - 품질이 너무 별로네요. 환불 부탁드립니다.
+  - 교환은 필요 없고 환불로 처리해 주세요.
+  - 안녕하세요. 지난주에 산 가방 환불 가능한지 문의드립니다.
+  - 사진이랑 실물이 너무 달라요. 돈 돌려주세요.
+  - 받은 지 2주 됐는데 환불 신청할 수 있나요?
+  - 써보니 효과가 전혀 없어요. 전액 환불 원합니다.
+  - 환불을 받고 싶은데 어디서 신청하는지 모르겠어요.
+  - 옷이 생각보다 얇아서 환불하려고 합니다.
+  - 이 청소기 진짜 별로야. 환불해줘
+  - 구매한 상품 중 하나만 환불받을 수 있을까요?
+  - 카드로 결제한 상품인데 환불 절차 좀 알려주세요.
+  - 기대했던 것과 달라서 결제 금액을 돌려받고 싶습니다.
+  - 선물하려고 샀는데 필요 없어졌어요. 환불 되나요?
   - 환불 요청
   - 돈 돌려주세요
   - 써보니 완전 엉망이네요 전액 환불 원합니다
@@ -1488,6 +2559,42 @@ refund_request:
   - 환불각
   - 못쓰겠으니까돈주세요
   - 불만족 대금 반환
+  - I want a refund
+  - Can I get a refund?
+  - How do I get a refund?
+  - full refund
+  - I want my money back
+  - please refund my order
+  - request a refund
+  - give me a refund
+  - I need a refund
+  - refund policy
+  - can I have my money back
+  - refund this item
+  - do you give refunds
+  - how do I apply for a refund
+  - am I eligible for a refund
+  - refund me
+  - I'd like to be refunded
+  - money back please
+  - Refund order A-90264
+  - how do I claim a refund
+  - I bought a pair of headphones and I'm not happy with them. I'd like a refund.
+  - Hi, the quality of this shirt is poor. Can I get my money back?
+  - Please refund order C-42681. The product isn't what I expected.
+  - I received the lamp last week and don't like it. How do I request a refund?
+  - This vacuum is useless. I want a full refund.
+  - I don't want an exchange. Please just refund me.
+  - The jacket looks nothing like I hoped. Could you refund it to my card?
+  - I bought a face cream two weeks ago. Is it possible to get a refund?
+  - Hello, I'm really disappointed with my purchase and would like my money back.
+  - Can I get a refund for just one item in my order? It's the scarf.
+  - The mattress is very uncomfortable. What do I need to do to get a refund?
+  - I'd like to ask for a refund on the shoes I bought. They aren't worth the price.
+  - What is your refund policy? I'm not satisfied with the toaster I got.
+  - These towels are terrible, please give me my money back.
+  - I no longer want this product. Can you issue a refund?
+  - My order came too late for the party, so I'd like a refund please.
   - refund please
   - I'd like a full refund
   - How do I get reimbursed for this?
@@ -1544,6 +2651,50 @@ refund_request:
   - full credit to my card pls product sucks
 
 refund_status:
+  - 환불 언제 되나요?
+  - 환불 언제 돼
+  - 환불금 언제 입금돼요
+  - 환불이 아직 안 됐어요
+  - 환불 얼마나 걸려요
+  - 환불 처리 기간
+  - 환불 상태 확인해줘
+  - 환불 됐나요?
+  - 환불금이 안 들어왔습니다
+  - 환불 조회 방법
+  - 환불 지연 문의
+  - 카드 취소 언제 되나요
+  - 돈 언제 들어와요
+  - 반품했는데 환불 언제 해줘요
+  - 취소했는데 입금이 안 됐어요
+  - 환불 며칠 걸리나요
+  - 환불 완료됐는지 궁금합니다
+  - 환불 예정일 알려주세요
+  - 환불 왜 이렇게 늦어
+  - 환불 처리 중인가요
+  - 승인 취소가 아직 안 떠요
+  - 환불 내역 확인하고 싶어요
+  - 환불언제돼요
+  - 환불언제들어와
+  - 환불금안들어왔어요
+  - 환불며칠걸려요
+  - 환불처리됐나요
+  - 카드취소언제돼
+  - 지난주에 반품했는데 환불이 아직 안 됐어요. 언제 되나요?
+  - 주문 취소한 지 3일 됐는데 돈이 안 들어왔습니다.
+  - 주문번호 A-64027 환불 진행 상황 확인 부탁드립니다.
+  - 반품 수거는 해 갔는데 환불은 언제 받을 수 있나요?
+  - 카드로 결제한 거 취소했는데 며칠 뒤에 반영되나요?
+  - 환불 완료라고 나오는데 계좌에 입금이 안 됐어요.
+  - 안녕하세요. 환불 신청한 건이 처리됐는지 궁금합니다.
+  - 환불 접수하고 일주일째 기다리고 있어요. 확인해 주세요.
+  - 반품 상품이 도착하면 환불까지 보통 얼마나 걸리나요?
+  - 환불해 준다고 하셨는데 아직 소식이 없네요.
+  - 체크카드 환불은 언제쯤 통장으로 들어오나요?
+  - 어제 환불 신청했는데 돈 언제 들어와?
+  - 카드 내역에 취소가 아직 안 보여요. 환불된 게 맞나요?
+  - 제 환불이 어디까지 진행됐는지 어디서 볼 수 있나요?
+  - 계속 환불 대기 중으로 떠요. 입금 날짜 알려주세요.
+  - 반품 완료 문자는 받았는데 환불금은 아직입니다.
   - 환불 언제 들어와요
   - 환불 진행 상황
   - 반품 보낸 지 일주일인데 입금이 안 됐어요
@@ -1598,6 +2749,42 @@ refund_status:
   - 환불 처리 지연
   - 취소한돈언제꽂혀요
   - 반품 완료 떴는데 잔고 그대로임
+  - Where is my refund?
+  - When will I get my refund?
+  - How long does a refund take?
+  - I haven't received my refund
+  - still waiting for my refund
+  - check my refund
+  - has my refund been processed
+  - my refund hasn't arrived
+  - refund not received
+  - refund tracking
+  - when do I get my money back
+  - my refund is late
+  - any update on my refund
+  - refund processing time
+  - how many days for a refund
+  - refund still pending
+  - refund not showing on my card
+  - have you refunded me yet
+  - did you receive my return
+  - status of my refund
+  - I returned a jacket last week. When will I get my refund?
+  - Hi, I cancelled my order three days ago and haven't got my money back yet.
+  - You said my refund was issued, but it isn't in my bank account. Can you check?
+  - I sent the shoes back ten days ago. Has the refund been processed?
+  - Could you tell me the status of the refund for order B-71539?
+  - My return was picked up on Monday. How long until the money is back on my card?
+  - I requested a refund two weeks ago and am still waiting. What's going on?
+  - I got an email approving my refund. When should I expect it?
+  - Hello, have you received my returned parcel? I haven't been refunded yet.
+  - How long do refunds usually take? I paid by credit card.
+  - My refund has been pending for five days. When will it go through?
+  - I returned two items but have only been refunded for one. When is the rest coming?
+  - The order was canceled last week, but I don't see the refund on my statement.
+  - I paid with PayPal and returned the lamp. When will the refund show up?
+  - I was promised a refund by Friday and it hasn't come. Please give me an update.
+  - I've already sent back the blender. Where can I track my refund?
   - refund status
   - When will my refund arrive?
   - I sent it back a week ago and haven't been paid
@@ -1654,6 +2841,49 @@ refund_status:
   - still out of pocket after sending it back, how much longer
 
 payment_methods:
+  - 결제 방법 알려주세요
+  - 결제 수단 뭐 있어요?
+  - 카드 결제 되나요
+  - 계좌이체 가능한가요
+  - 무통장 입금 돼요?
+  - 카카오페이 결제 돼?
+  - 네이버페이 쓸 수 있나요
+  - 할부 되나요
+  - 무이자 할부 문의
+  - 결제 어떻게 해요
+  - 휴대폰 결제 가능해요?
+  - 애플페이 지원하나요
+  - 결제 수단 종류
+  - 현금으로 결제할 수 있나요
+  - 체크카드도 되나요
+  - 가능한 결제 방식이 궁금합니다
+  - 뭘로 결제할 수 있어
+  - 페이팔 받나요
+  - 간편결제 뭐 되는지 알려줘
+  - 해외 카드 사용 가능한가요
+  - 토스로 결제 되나요
+  - 지불 방법 안내 부탁드립니다
+  - 결제방법알려줘
+  - 카카오페이돼요
+  - 무통장입금가능한가요
+  - 할부가능해요
+  - 결제수단뭐있어
+  - 주문하려고 하는데 어떤 결제 수단을 쓸 수 있나요?
+  - 카드가 없는데 계좌이체로 결제해도 되나요?
+  - 10만 원 정도 살 건데 무이자 할부 가능한가요?
+  - 안녕하세요. 네이버페이로 결제할 수 있는지 문의드립니다.
+  - 무통장 입금으로 사고 싶은데 어떻게 하면 되나요?
+  - 신용카드 말고 다른 결제 방법도 있나요?
+  - 해외에서 발급받은 카드로도 결제할 수 있을까요?
+  - 물건 받을 때 현금으로 내도 되나요?
+  - 카카오페이나 애플페이 같은 간편결제도 지원하나요?
+  - 할부로 구매하려고요. 몇 개월까지 되나요?
+  - 회사 법인카드로 결제 가능한지 궁금합니다.
+  - 처음 사는 건데 결제 뭘로 할 수 있는지 알려줘
+  - 휴대폰 소액결제로 주문하고 싶은데 되나요?
+  - 사용할 수 있는 카드 종류를 알려주세요.
+  - 삼성페이를 주로 쓰는데 여기서도 결제되나요?
+  - 체크카드밖에 없는데 구매할 수 있죠?
   - 결제 수단
   - 카카오페이 되나요?
   - 어떤 방법으로 결제할 수 있어요
@@ -1708,6 +2938,42 @@ payment_methods:
   - 알리페이 위챗페이
   - 폰결제받아요?
   - 일시불 말고 분납 원함
+  - What payment methods do you accept?
+  - How can I pay?
+  - payment methods
+  - Can I pay with PayPal?
+  - do you take credit cards
+  - can I use a debit card
+  - Do you accept Apple Pay?
+  - can I pay by bank transfer
+  - do you take Visa or Mastercard
+  - do you accept Amex
+  - can I pay cash on delivery
+  - which cards do you take
+  - can I pay in installments
+  - do you offer monthly payments
+  - ways to pay
+  - can I use Kakao Pay
+  - is Google Pay accepted
+  - can I pay by card
+  - buy now pay later?
+  - do you take Naver Pay
+  - I'd like to order a jacket. What payment methods can I use?
+  - Hi, I don't have a Korean card. Can I pay with an international one?
+  - I'm about to check out. Do you accept PayPal?
+  - I want to buy a TV. Can I pay for it in monthly instalments?
+  - Can I pay in cash when the order is delivered?
+  - I'd rather not use a card online. Is a bank transfer possible?
+  - I only have a debit card. Will that work on your site?
+  - Hello, which credit cards do you accept? I have American Express.
+  - I'm shopping on my iPhone. Can I check out with Apple Pay?
+  - Do you have interest-free installments? I'm looking at a sofa.
+  - Before I order, could you tell me what the payment options are?
+  - I usually pay with Kakao Pay. Is that available here?
+  - Is there any way to pay other than by credit card?
+  - I'm buying a laptop and would like to spread the cost. Do you have payment plans?
+  - Can I use my UK Visa card to pay for an order?
+  - This is my first order with you. How do I pay for it?
   - payment options
   - Do you take PayPal?
   - What ways can I pay?
@@ -1764,6 +3030,48 @@ payment_methods:
   - monthly payment plan
 
 payment_failed:
+  - 결제가 안 됩니다
+  - 결제 안 돼
+  - 결제 실패했어요
+  - 결제 오류 문의
+  - 카드 결제가 안 돼요
+  - 결제 에러 나요
+  - 결제창이 안 떠요
+  - 카드가 거절됐어요
+  - 결제가 왜 안 되나요?
+  - 결제 오류 해결 방법
+  - 계속 결제 실패라고 떠요
+  - 승인 실패라고 나옵니다
+  - 카카오페이 결제가 안 되네요
+  - 결제하다가 멈췄어요
+  - 결제가 안 넘어가요
+  - 결제 중에 튕겼어
+  - 결제 안 되는데 확인해줘
+  - 결제 버튼이 안 눌려요
+  - 결제 진행이 안 됩니다
+  - 카드 승인이 안 나요
+  - 결제할 때 오류가 발생합니다
+  - 계좌이체 오류 나요
+  - 결제오류나요
+  - 결제실패했어
+  - 카드결제안됨
+  - 왜결제안되나요
+  - 주문하려는데 결제가 계속 안 돼요. 어떻게 해야 하나요?
+  - 카드 정보를 맞게 넣었는데 결제 실패라고 나옵니다.
+  - 결제 버튼을 누르면 오류 메시지가 떠요. 확인 부탁드립니다.
+  - 한도가 남아 있는데 승인이 거절됐어요.
+  - 네이버페이로 결제하려는데 자꾸 에러가 나요.
+  - 안녕하세요. 결제창이 열리지 않아 주문을 못 하고 있습니다.
+  - 세 번이나 시도했는데 결제가 안 되네요. 이유가 뭔가요?
+  - 결제 도중에 화면이 꺼졌어요. 다시 결제해야 하나요?
+  - 다른 카드로 해봐도 똑같이 결제 오류가 납니다.
+  - 휴대폰에서 결제하면 로딩만 되고 안 넘어가요.
+  - 인증까지 했는데 결제가 완료되지 않았다고 해요.
+  - 아까부터 결제 안 되는데 해결 방법 알려줘
+  - 잔액이 충분한데 체크카드 결제가 안 됩니다.
+  - 어제는 됐는데 오늘은 결제할 때마다 실패해요.
+  - 결제 마지막 단계에서 처음 화면으로 돌아가요. 도와주세요.
+  - 유효하지 않은 카드라고 뜨면서 결제가 안 돼요.
   - 결제 오류
   - 결제가 안 돼요
   - 카드 승인 거절이라고 떠요
@@ -1818,6 +3126,41 @@ payment_failed:
   - 간편결제 렉 걸림
   - 계산하려는데자꾸에러나요
   - 카드 빠꾸먹음
+  - My payment failed
+  - my card was declined
+  - payment didn't go through
+  - I can't pay
+  - payment not working
+  - Why was my payment declined?
+  - card not accepted at checkout
+  - transaction failed
+  - I can't check out
+  - error when I try to pay
+  - my payment was rejected
+  - my credit card isn't working
+  - unable to complete payment
+  - checkout isn't working
+  - payment keeps failing
+  - PayPal payment failed
+  - payment page won't load
+  - debit card refused
+  - the pay button doesn't work
+  - I'm trying to buy a pair of shoes but my card keeps being declined. What can I do?
+  - Hi, my payment didn't go through. Can you help me finish my order?
+  - I get an error message every time I try to pay.
+  - My card works everywhere else but it's rejected on your site. Why?
+  - I tried to pay with PayPal and it said the transaction failed.
+  - The checkout page freezes after I enter my card details. How can I pay?
+  - I got an email saying the payment for order A-27608 failed. What should I do?
+  - I have enough money in my account, but the payment was declined.
+  - I've tried two different cards and neither works. Please help.
+  - Hello, Apple Pay isn't going through when I try to order.
+  - The payment timed out while I was ordering a desk. Should I try again?
+  - It says my card details are invalid, but I've checked them twice.
+  - I can't place my order because the payment keeps failing.
+  - My bank's verification step fails every time I check out. How do I fix it?
+  - I clicked pay and nothing happened. It just says payment could not be processed.
+  - I wanted to order a coat, but your site won't take my payment.
   - payment failed
   - My card keeps getting declined
   - checkout freezes when I hit pay
@@ -1874,6 +3217,48 @@ payment_failed:
   - card wont go thru
 
 double_charge:
+  - 중복 결제됐습니다
+  - 이중 결제 문의
+  - 결제가 2번 됐어요
+  - 돈이 두 번 빠져나갔어요
+  - 중복 결제 확인해줘
+  - 카드가 두 번 긁혔어요
+  - 이중으로 청구됐어요
+  - 중복 결제 취소해 주세요
+  - 결제 문자가 두 번 왔어요
+  - 왜 두 번 결제됐나요?
+  - 같은 금액이 또 결제됐어
+  - 중복 결제 환불 요청
+  - 이중 출금됐습니다
+  - 결제 내역이 두 개예요
+  - 승인이 두 번 났어요
+  - 결제가 중복으로 된 것 같아요
+  - 두 번 입금했어요
+  - 한 번 샀는데 두 번 결제됨
+  - 중복 청구 확인 부탁드립니다
+  - 이중 결제 어떻게 하나요
+  - 결제가 세 번이나 됐어요
+  - 중복결제됐어요
+  - 이중결제됐어
+  - 돈두번나갔어요
+  - 중복결제취소해줘
+  - 2번결제됨
+  - 주문은 한 번 했는데 결제가 두 번 됐어요. 확인해 주세요.
+  - 카드 내역을 보니 같은 금액이 두 번 승인됐습니다.
+  - 주문번호 D-52863 중복 결제된 것 같아요. 하나 취소 부탁드립니다.
+  - 오류가 나서 다시 결제했더니 둘 다 결제됐어요.
+  - 통장에서 39,000원이 두 번 빠져나갔어요. 한 건 환불 부탁드려요.
+  - 안녕하세요. 이중 결제가 되어 문의드립니다.
+  - 결제 알림이 연달아 두 번 왔는데 중복으로 된 건가요?
+  - 카카오페이랑 카드로 같은 주문이 각각 결제됐어요.
+  - 상품은 하나만 샀는데 요금이 두 번 청구됐습니다.
+  - 결제 버튼을 두 번 눌렀더니 돈이 두 번 나갔어요.
+  - 이번 달 명세서에 같은 주문이 두 건 찍혀 있어요.
+  - 어제 산 거 두 번 결제됐는데 하나 돌려줘
+  - 중복으로 결제된 금액은 어떻게 돌려받나요?
+  - 무통장 입금을 실수로 두 번 했습니다. 확인 부탁드려요.
+  - 주문 내역은 한 건인데 카드 결제는 두 건이네요.
+  - 어제 결제한 금액이 오늘 또 출금됐어요. 이중 결제 아닌가요?
   - 중복 결제
   - 결제가 두 번 됐어요
   - 같은 금액이 2번 빠져나갔습니다
@@ -1928,6 +3313,42 @@ double_charge:
   - 삼중 결제
   - 승인문자가연달아두개왔어요
   - 주문 1건 출금 2건
+  - I was charged twice
+  - double charge
+  - you charged me twice
+  - duplicate payment
+  - I paid twice
+  - I've been billed twice
+  - two charges for one order
+  - my card was charged two times
+  - payment was taken twice
+  - Why was I charged twice?
+  - I got double charged
+  - duplicate transaction on my card
+  - money deducted twice
+  - same charge appears twice
+  - refund the duplicate charge
+  - charged multiple times
+  - you took two payments
+  - payment went through twice
+  - charged again for the same order
+  - debited twice
+  - I placed one order but my card was charged twice. Can you fix it?
+  - Hi, I see two identical charges from you on my bank statement.
+  - I bought a jacket yesterday and the payment was taken twice. Please refund one.
+  - Order B-14963 has been charged to my card two times.
+  - I think I paid twice for the same order. Could you check?
+  - My PayPal shows two payments to you, but I only ordered once.
+  - You took 59,000 won from my account twice. I'd like the extra payment back.
+  - The first payment seemed to fail so I tried again, and now I've been charged for both.
+  - Hello, there's a duplicate charge on my credit card for the lamp I bought.
+  - I was billed three times for one pair of shoes. Please sort this out.
+  - I only got one order confirmation but two charges. What happened?
+  - I already paid for this order last week and you've charged me again.
+  - My bank says the same transaction went through twice. How do I get one reversed?
+  - I've been double charged for my headphones. Who can help with this?
+  - Two payments for the same amount left my account today. I only bought one item.
+  - I paid by bank transfer and my card was charged as well for the same order.
   - charged twice
   - You billed me two times for one order
   - The same amount left my account twice
@@ -1984,6 +3405,48 @@ double_charge:
   - same debit repeated
 
 receipt_request:
+  - 영수증 주세요
+  - 영수증 발급해 주세요
+  - 영수증 어디서 받나요?
+  - 영수증 출력 방법
+  - 현금영수증 발급 되나요
+  - 현금영수증 신청할게요
+  - 세금계산서 발행해 주세요
+  - 세금계산서 문의
+  - 영수증 보내줘
+  - 구매 영수증이 필요합니다
+  - 카드 영수증 뽑고 싶어요
+  - 거래명세서 받을 수 있나요
+  - 영수증 재발급 가능해요?
+  - 결제 영수증 어디서 봐
+  - 매출전표 출력
+  - 영수증 이메일로 받고 싶어요
+  - 현금영수증 어떻게 해요
+  - 지출 증빙 서류 필요해요
+  - 인보이스 발급 부탁드립니다
+  - 영수증 다운로드 방법
+  - 계산서 끊어주세요
+  - 현금영수증 발행됐나요
+  - 영수증발급해줘
+  - 세금계산서발행되나요
+  - 영수증어디서봐요
+  - 영수증필요해요
+  - 회사에 제출해야 해서 영수증이 필요합니다. 어디서 받나요?
+  - 계좌이체로 결제했는데 현금영수증 발급해 주세요.
+  - 주문번호 B-90316 영수증을 메일로 보내주실 수 있나요?
+  - 사업자인데 세금계산서 발행 가능한가요?
+  - 주문할 때 현금영수증 신청을 못 했어요. 지금 해도 되나요?
+  - 안녕하세요. 지난달 구매 건 영수증 발급 부탁드립니다.
+  - 카드로 결제한 전표를 출력하고 싶어요.
+  - 경비 처리용 거래명세서가 필요한데 어떻게 받나요?
+  - 택배에 영수증이 없던데 따로 받을 수 있을까요?
+  - 영수증을 PDF로 저장하고 싶은데 방법 알려주세요.
+  - 사업자 번호로 지출증빙 현금영수증 받고 싶습니다.
+  - 어제 산 거 영수증 좀 보내줘
+  - 영수증을 잃어버렸는데 다시 발급되나요?
+  - 구매 증빙이 필요해서요. 결제 영수증은 어디서 확인하나요?
+  - 무통장 입금했습니다. 세금계산서 신청 방법 안내 부탁드려요.
+  - 연말정산 때문에 현금영수증을 발급받으려고 합니다.
   - 영수증 발급
   - 현금영수증 해주세요
   - 세금계산서 발행 가능한가요?
@@ -2038,6 +3501,42 @@ receipt_request:
   - 카드 슬립 재출력
   - 경비처리할서류어디서뽑아요
   - 수정세금계산서
+  - Can I get a receipt?
+  - I need an invoice
+  - send me my receipt
+  - order receipt
+  - invoice please
+  - How do I get a receipt?
+  - where is my invoice
+  - download invoice
+  - email me the receipt
+  - copy of my receipt
+  - I didn't get a receipt
+  - I need a tax invoice
+  - can I have a VAT receipt
+  - I need proof of payment
+  - print my receipt
+  - resend the invoice
+  - receipt for my last order
+  - I lost my receipt
+  - cash receipt request
+  - send me the bill
+  - I bought a printer last week and need a receipt. Can you email it to me?
+  - Hi, could you send me the invoice for order C-69027?
+  - I need a receipt for my expenses. Where can I download it?
+  - There was no receipt in my parcel. Can I get a copy?
+  - I ordered some chairs for our office. Can you issue a tax invoice?
+  - My accountant needs an invoice for last month's order. How do I get one?
+  - I deleted the email with my receipt. Could you send it again?
+  - Can I get an invoice with my company name on it?
+  - I paid by bank transfer and would like a cash receipt, please.
+  - Hello, I need proof of purchase for the camera I bought. Can you provide it?
+  - Could I have a PDF receipt for my recent purchase?
+  - I need an itemized receipt showing the tax I paid.
+  - I can't find the invoice in my account. Where should I look?
+  - Please send receipts for my last three orders. I need them for my records.
+  - I paid by card yesterday. How can I print the card slip?
+  - My employer is reimbursing me for this keyboard and wants a receipt. Can you send one?
   - need a receipt
   - Can you send me an invoice?
   - where do I download my receipt
@@ -2094,6 +3593,49 @@ receipt_request:
   - resend paid bill
 
 coupon_help:
+  - 쿠폰 어떻게 써요?
+  - 쿠폰 사용 방법
+  - 쿠폰 문의
+  - 쿠폰이 안 돼요
+  - 쿠폰 어디 있나요
+  - 할인 쿠폰 있어요?
+  - 쿠폰 등록 어떻게 하나요
+  - 할인 코드 입력 방법
+  - 쿠폰 적용해줘
+  - 쿠폰 사용이 안 됩니다
+  - 쿠폰 중복 사용 되나요
+  - 내 쿠폰 확인하고 싶어
+  - 쿠폰 유효기간 언제까지예요
+  - 쿠폰 받고 싶어요
+  - 할인 코드가 안 먹혀요
+  - 쿠폰함이 어디예요
+  - 쿠폰 번호 어디에 넣어요
+  - 쿠폰이 안 보입니다
+  - 프로모션 코드 오류
+  - 쿠폰 사용 조건 알려주세요
+  - 쿠폰 할인이 안 됐어요
+  - 신규 가입 쿠폰 있나요
+  - 쿠폰적용안돼요
+  - 쿠폰등록방법
+  - 할인코드안돼
+  - 쿠폰있나요
+  - 쿠폰어디서확인해요
+  - 쿠폰을 받았는데 어떻게 사용하는지 모르겠어요.
+  - 결제할 때 쿠폰 적용이 안 됩니다. 확인 부탁드려요.
+  - 할인 코드를 입력했는데 사용할 수 없는 코드라고 나와요.
+  - 쿠폰이 두 장 있는데 한 번에 쓸 수 있나요?
+  - 안녕하세요. 제가 가진 쿠폰은 어디서 확인하나요?
+  - 문자로 받은 쿠폰 번호를 등록하고 싶어요.
+  - 세일 상품에도 쿠폰을 쓸 수 있는지 궁금합니다.
+  - 쿠폰 적용을 깜빡하고 결제했어요. 지금 적용할 수 있나요?
+  - 가입하면 쿠폰 준다고 했는데 쿠폰함에 없어요.
+  - 유효기간이 남았는데 쿠폰이 선택되지 않아요.
+  - 10% 할인 쿠폰은 얼마 이상 사야 쓸 수 있나요?
+  - 주문하려는데 쿠폰 어디서 넣는지 알려줘
+  - 쿠폰이 어제 만료됐는데 사용할 수 없나요?
+  - 지금 받을 수 있는 할인 쿠폰이 있을까요?
+  - 쿠폰을 선택했는데 금액이 그대로입니다.
+  - 프로모션 코드가 있는데 입력하는 칸을 못 찾겠어요.
   - 쿠폰 사용법
   - 쿠폰 적용이 안 돼요
   - 할인 코드는 어디에 입력하나요
@@ -2148,6 +3690,42 @@ coupon_help:
   - 선착순 쿠폰 다운 오류
   - 할인권기한언제까지예요
   - 난수 번호 입력란
+  - How do I use a coupon?
+  - my promo code doesn't work
+  - voucher code
+  - Do you have any discount codes?
+  - my voucher isn't working
+  - where do I put the code
+  - how do I apply a voucher
+  - coupon code invalid
+  - show my coupons
+  - can I use two codes
+  - my coupon expired
+  - the discount wasn't applied
+  - promo code
+  - is there a first order discount
+  - can I get a coupon
+  - redeem a coupon
+  - code not accepted at checkout
+  - I forgot to use my code
+  - can I use coupons on sale items
+  - any vouchers available
+  - I have a 10% off code but it isn't working at checkout. Can you help?
+  - Hi, I got a coupon by email. Where do I enter it?
+  - I'm trying to buy a dress and it says my promo code is invalid.
+  - I placed my order and forgot to add my discount code. Can it still be applied?
+  - This is my first order. Is there a welcome coupon I can use?
+  - I have two vouchers. Can I use both on the same order?
+  - I entered the code but the total didn't change. Why not?
+  - My coupon says it has expired, but it should be valid until Friday.
+  - Hello, are there any promo codes at the moment? I'm about to buy some trainers.
+  - Is there a minimum spend for this coupon? It won't apply to my basket.
+  - I can't find the birthday coupon you sent me. Where is it in my account?
+  - Can I use my discount code on something that's already on sale?
+  - I used a voucher on my order but was charged full price.
+  - The site says my code has already been used, but I've never used it.
+  - I'd like to use a coupon on a coffee maker. How do I add it to my cart?
+  - How long is my voucher valid for? I'd like to use it next month.
   - coupon not working
   - Where do I enter a promo code?
   - Can I stack two coupons?
@@ -2204,6 +3782,47 @@ coupon_help:
   - e-coupon expiry
 
 points_balance:
+  - 적립금 얼마 있어요?
+  - 포인트 조회해줘
+  - 적립금 확인 방법
+  - 포인트 문의
+  - 내 적립금 얼마야
+  - 포인트 어떻게 써요
+  - 적립금 사용 방법
+  - 포인트 언제 적립되나요
+  - 적립금이 안 들어왔어요
+  - 포인트 잔액 알려주세요
+  - 적립금 유효기간이 궁금합니다
+  - 포인트 어디서 확인하나요
+  - 적립금 얼마부터 사용 가능해요
+  - 포인트로 결제 되나요?
+  - 포인트가 사라졌어요
+  - 적립 내역 보고 싶어요
+  - 마일리지 확인 부탁드립니다
+  - 포인트 소멸 언제 돼
+  - 적립금 사용이 안 됩니다
+  - 남은 포인트 보여줘
+  - 적립금 쓰고 싶어요
+  - 포인트 적립 안 됐어
+  - 포인트조회
+  - 적립금언제들어와요
+  - 내포인트얼마야
+  - 제 적립금이 얼마나 남았는지 확인하고 싶어요.
+  - 상품을 받았는데 포인트가 아직 안 들어왔어요. 언제 적립되나요?
+  - 이번 주문에 적립금을 쓰고 싶은데 어떻게 하나요?
+  - 포인트가 곧 소멸된다는 문자를 받았어요. 언제까지 써야 하나요?
+  - 안녕하세요. 포인트 적립 내역은 어디서 볼 수 있나요?
+  - 적립금이 800원 있는데 사용이 안 되네요. 얼마부터 쓸 수 있나요?
+  - 지난달에 있던 포인트가 없어졌어요. 확인 부탁드립니다.
+  - 모아둔 포인트를 현금처럼 쓸 수 있나요?
+  - 결제하기 전에 보유 적립금을 조회하고 싶습니다.
+  - 1포인트가 얼마인지 궁금해요.
+  - 지난주 구매 건 적립금이 누락된 것 같아요.
+  - 포인트 꽤 모인 것 같은데 얼마인지 알려줘
+  - 적립금에도 사용 기한이 있나요?
+  - 결제 화면에서 포인트 쓰는 곳을 못 찾겠어요.
+  - 마일리지가 얼마나 쌓였는지 어디서 확인해요?
+  - 적립금만으로 전액 결제할 수 있을까요?
   - 적립금 조회
   - 포인트 얼마나 남았어요?
   - 적립금은 어떻게 쓰나요
@@ -2258,6 +3877,42 @@ points_balance:
   - 쇼핑 머니 잔고
   - 포인트언제없어져요
   - 출첵 포인트 몇 점임
+  - check my points
+  - What is my points balance?
+  - reward points
+  - How do I use my points?
+  - how do I earn points
+  - redeem points
+  - where can I see my points
+  - do points expire
+  - my points are missing
+  - I didn't get my points
+  - how much are points worth
+  - can I pay with points
+  - loyalty points balance
+  - when are points added
+  - show my rewards balance
+  - my points disappeared
+  - points history
+  - how many reward points have I got
+  - use points at checkout
+  - minimum points to redeem
+  - I've made a few orders this year. How many points do I have now?
+  - Hi, I'd like to use my points on my next order. How do I do that?
+  - I bought a coat last week but haven't received any points. When will they be added?
+  - Can you tell me where to check my reward points balance?
+  - I have 5,000 points. How much is that worth?
+  - I got an email saying my points expire soon. What is the expiry date?
+  - My points balance has gone down and I haven't spent any. Can you check?
+  - I'm trying to pay with my points but can't see the option at checkout.
+  - Hello, how do your reward points work? I've just made my first purchase.
+  - Order A-35791 was delivered, but the points aren't in my account.
+  - I want to buy a lamp. Can I put my loyalty points towards it?
+  - How many points do I need before I can spend them?
+  - I'd like to see which points I've earned and used. Where is the history?
+  - If I buy these shoes, how many points will I get?
+  - I haven't shopped here for a while. Are my points still valid?
+  - I think my points total is wrong. It should be higher after my last order.
   - points balance
   - How many points do I have?
   - how do I spend my reward points
@@ -2314,6 +3969,50 @@ points_balance:
   - reward credit left
 
 membership_benefits:
+  - 회원 혜택 뭐 있어요?
+  - 회원 등급 문의
+  - 멤버십 혜택 알려주세요
+  - 내 등급 뭐야
+  - 등급 기준이 어떻게 되나요
+  - VIP 혜택이 뭔가요
+  - 등급 올리는 방법
+  - 회원 등급 확인해줘
+  - VIP 조건 알려줘
+  - 등급별 혜택이 궁금합니다
+  - 골드 등급 기준
+  - 멤버십 있나요?
+  - 등급 언제 바뀌나요
+  - 회원 등급 어디서 봐요
+  - 등급이 내려갔어요
+  - 멤버십 유료인가요
+  - 회원이면 뭐가 좋아요
+  - VIP 어떻게 돼?
+  - 우수 회원 혜택 안내 부탁드립니다
+  - 등급별 적립률 알려주세요
+  - 멤버십 등급 종류
+  - 등급이 왜 안 올라요
+  - 회원혜택뭐있어
+  - 회원등급알려줘
+  - 멤버십혜택
+  - 내등급뭐예요
+  - 등급기준이뭐예요
+  - VIP조건뭐야
+  - 회원 등급별로 어떤 혜택이 있는지 알려주세요.
+  - 자주 구매하는데 VIP가 되려면 얼마나 더 사야 하나요?
+  - 제 회원 등급이 뭔지 어디서 확인할 수 있나요?
+  - 이번에 골드가 됐는데 혜택이 뭔가요?
+  - 안녕하세요. 멤버십 등급 기준 문의드립니다.
+  - 이번 달에 30만 원 넘게 샀는데 등급은 언제 올라가나요?
+  - 지난달보다 등급이 내려갔어요. 기준이 뭔가요?
+  - 멤버십을 이용하려면 회비를 내야 하나요?
+  - VIP 회원은 항상 무료배송인지 궁금합니다.
+  - 등급이 높으면 적립을 더 많이 해주나요?
+  - 회원 등급은 몇 개월 구매 금액으로 정해지나요?
+  - 골드랑 VIP 차이가 뭔지 알려줘
+  - 일반 회원도 받을 수 있는 혜택이 있나요?
+  - 지금 등급을 유지하려면 어떻게 해야 하나요?
+  - 단골인데 회원 우대 혜택 같은 게 있을까요?
+  - 멤버십 제도가 있다고 들었어요. 설명 부탁드립니다.
   - 회원 등급 혜택
   - VIP 되려면 얼마나 사야 해요?
   - 골드 등급은 뭐가 좋아요
@@ -2368,6 +4067,42 @@ membership_benefits:
   - vip 컷 얼마임
   - 내등급어디서봐요
   - 충성 고객 우대 제도
+  - What are the membership benefits?
+  - membership levels
+  - what do members get
+  - VIP benefits
+  - How do I get Gold status?
+  - what is my membership level
+  - member perks
+  - how does membership work
+  - do you have a loyalty program
+  - how do I reach VIP
+  - membership tiers
+  - is there a membership fee
+  - how do I upgrade my membership
+  - Gold member benefits
+  - what's the difference between Gold and VIP
+  - am I a VIP
+  - why did my level drop
+  - when is my tier updated
+  - tell me about your loyalty scheme
+  - do VIPs get free delivery
+  - I shop here quite often. What benefits do I get as a member?
+  - Hi, how much do I need to spend to become a VIP?
+  - I've just reached Gold. What perks does that give me?
+  - Can you explain the different membership levels?
+  - I'd like to know which tier I'm on. Where can I check?
+  - I was a VIP last month and now I'm Gold. Why did my level change?
+  - I spent over 300,000 won this month. When will I be upgraded?
+  - Is membership free, or do I have to pay for the benefits?
+  - Hello, do you have a loyalty scheme for regular customers?
+  - I'm thinking about whether membership is worth it. What are the advantages?
+  - How far am I from the next membership level?
+  - Do VIP members get anything extra compared with regular members?
+  - I'm a Gold member. How long does my status last?
+  - What do I have to do to keep my VIP level?
+  - I've ordered a lot recently but my membership tier hasn't changed. How is it calculated?
+  - Do members get any special discounts or perks? I order every month.
   - membership benefits
   - How do I become a VIP?
   - What do Gold members get?
@@ -2424,6 +4159,48 @@ membership_benefits:
   - premium status criteria
 
 restock_question:
+  - 재입고 언제 되나요?
+  - 재입고 예정 있나요
+  - 재고 있나요
+  - 이거 품절인가요?
+  - 언제 다시 들어와요
+  - 재입고 알림 신청 방법
+  - 재고 문의
+  - 품절 상품 입고 문의
+  - 이거 재입고 돼?
+  - 재고 확인해줘
+  - 입고 예정일 알려주세요
+  - 품절 언제 풀려요
+  - 재입고 일정이 궁금합니다
+  - 다시 판매하나요
+  - L 사이즈 재고 있어요?
+  - 블랙 색상 품절이네요
+  - 재입고되면 알려줘
+  - 품절된 상품 사고 싶어요
+  - 재고 남았어?
+  - 재입고 부탁드립니다
+  - 일시 품절 언제까지예요
+  - 추가 입고 계획 있습니까
+  - 재고있어요?
+  - 품절언제풀려
+  - 재입고알림신청
+  - 언제입고돼요
+  - 사고 싶은 상품이 품절이에요. 언제 재입고되나요?
+  - 이 원피스 S 사이즈 재입고 예정이 있을까요?
+  - 재입고되면 알림을 받고 싶은데 어떻게 신청하나요?
+  - 안녕하세요. 화이트 색상 재고가 있는지 문의드립니다.
+  - 장바구니에 담아둔 상품이 품절됐어요. 다시 들어오나요?
+  - 한 달째 품절인데 입고 날짜를 알 수 있을까요?
+  - 운동화 270만 없네요. 언제쯤 살 수 있나요?
+  - 세 개 사려고 하는데 재고가 충분한가요?
+  - 지난번에 산 제품을 또 사려는데 품절이라고 떠요.
+  - 재입고 알림 신청했는데 소식이 없어요. 언제 입고되나요?
+  - 일시 품절이라고 되어 있는데 이번 달 안에 들어올까요?
+  - 이 가방 다 팔렸던데 재입고 언제 하는지 알려줘
+  - 원하는 옵션이 매진이에요. 추가 입고 계획 있나요?
+  - 상품 재고가 남아 있는지 어디서 확인하나요?
+  - 품절된 코트 꼭 사고 싶어요. 입고되면 연락 주세요.
+  - 이 제품 단종인가요, 아니면 다시 입고되나요?
   - 재입고 문의
   - 품절된 거 언제 다시 들어와요?
   - M 사이즈만 없던데 입고 예정 있나요
@@ -2478,6 +4255,42 @@ restock_question:
   - 품절대란템 존버 중인데 소식 없나
   - 스몰남은거있어요?
   - 잔여 재고 확인
+  - When will it be back in stock?
+  - Is this in stock?
+  - out of stock
+  - will you restock this
+  - it's sold out
+  - when is the next restock
+  - are you getting more in
+  - my size is out of stock
+  - notify me when it's back
+  - restock alert
+  - is this item available
+  - do you have it in stock
+  - stock availability
+  - will this come back
+  - when will you have more
+  - is the black one in stock
+  - do you have any left
+  - is there a waiting list
+  - check stock
+  - is it sold out for good
+  - The jacket I want is sold out. When will it be back in stock?
+  - Hi, do you have these trainers in stock in a size 7?
+  - I'd like to buy the white desk but it's out of stock. Are you getting more?
+  - Can you email me when the blue backpack is available again?
+  - My size is sold out in the linen dress. Will it be restocked?
+  - I've been waiting for the air fryer for weeks. Is there a restock date?
+  - The page says currently unavailable. When can I order it?
+  - Hello, is the large gray rug still available?
+  - I wanted two lamps but there's only one left. When will you have more?
+  - How do I sign up for a back in stock alert? I'm after the green coat.
+  - Has this face cream been discontinued, or is it just out of stock?
+  - I missed the headphones before they sold out. Will they come back?
+  - Could you check whether you have this sweater in a medium?
+  - I need the stroller by next month. Do you expect more stock before then?
+  - All the colours are sold out except red. Are the others coming back?
+  - An item in my cart went out of stock. Do you know when it will be available?
   - back in stock?
   - When will this be available again?
   - The medium is sold out, are you getting more?
@@ -2534,6 +4347,49 @@ restock_question:
   - missed the drop will it rerelease
 
 size_guide:
+  - 사이즈 문의
+  - 사이즈 추천해줘
+  - 사이즈표 어디 있나요?
+  - 사이즈 어떻게 골라요
+  - 무슨 사이즈 사야 해요
+  - 이거 정사이즈예요?
+  - 실측 사이즈 알려주세요
+  - 사이즈 가이드 보여줘
+  - 크게 나왔나요
+  - 작게 나온 편인가요
+  - 치수가 궁금합니다
+  - M 사이즈 맞을까요
+  - 신발 사이즈 선택 방법
+  - 허리 둘레 몇이에요
+  - 총장 몇 센치야
+  - 사이즈가 어떻게 되나요
+  - L이면 100인가요
+  - 프리 사이즈 크기
+  - 한 치수 크게 살까요?
+  - 사이즈 상담 부탁드립니다
+  - 사이즈 재는 법
+  - 미국 사이즈로 몇이에요
+  - 사이즈추천해줘요
+  - 사이즈표어디있어요
+  - 무슨사이즈사야돼
+  - 실측알려주세요
+  - 사이즈어떻게돼요
+  - 키 165에 55kg인데 어떤 사이즈가 맞을까요?
+  - 평소 운동화 260 신는데 몇 사이즈로 사야 하나요?
+  - M이랑 L 중에 고민이에요. 사이즈 추천 부탁드립니다.
+  - 구매 전에 실측 치수를 보고 싶은데 어디 있나요?
+  - 안녕하세요. 이 셔츠 정사이즈인지 문의드립니다.
+  - 허리 30인데 바지는 어떤 사이즈를 고르면 되나요?
+  - 후기에 작게 나왔다던데 한 치수 크게 주문해야 할까요?
+  - 사이즈표를 못 찾겠어요. 어디서 확인하나요?
+  - 보통 100 입는데 L 사면 맞나요?
+  - 발볼이 넓은 편인데 사이즈를 올리는 게 좋을까요?
+  - 어깨너비랑 가슴 단면이 몇 cm인지 알려주세요.
+  - 180에 80인데 사이즈 뭐 사면 돼?
+  - US 8은 한국 사이즈로 몇인가요?
+  - 7살 아이 옷을 사려는데 사이즈를 모르겠어요.
+  - 넉넉하게 입고 싶은데 어느 사이즈가 좋을까요?
+  - 두 사이즈 중간인데 큰 걸로 사는 게 나을까요?
   - 사이즈 표
   - 175에 70kg이면 뭐 입어야 해요?
   - 정사이즈인가요
@@ -2588,6 +4444,42 @@ size_guide:
   - 인치 센티 허리 변환
   - 품이넉넉한편이에요?
   - 상세 실측 cm
+  - size guide
+  - What size should I get?
+  - Do you have a size chart?
+  - which size will fit me
+  - sizing information
+  - does it run small
+  - does this run large
+  - how do your sizes run
+  - what are the measurements
+  - shoe size chart
+  - how do I find my size
+  - should I size up
+  - I'm between sizes
+  - UK size conversion
+  - are these US sizes
+  - what size is a medium
+  - how does this fit
+  - help me choose a size
+  - waist measurement for size 30
+  - kids size guide
+  - I want to buy a jacket but I'm not sure of my size. Do you have a size guide?
+  - Hi, I normally wear a medium. Which size should I order in this shirt?
+  - I'm a UK 6 in shoes. What is that in Korean sizes?
+  - I'm 175 cm and 70 kg. What size would you recommend?
+  - Do these jeans fit true to size, or should I go up one?
+  - I'm between a small and a medium. Which should I choose?
+  - Could you tell me the chest measurement of the large hoodie?
+  - I'm buying a coat for my six-year-old. What size does she need?
+  - Hello, where can I find the size chart for women's dresses?
+  - My waist is 32 inches. Which size pants should I buy?
+  - I've heard Korean sizes run small. Should I order bigger than usual?
+  - I'd like to order some boots. How do I measure my feet for the right size?
+  - Is this sweater a loose fit or a tight fit? I can't decide on a size.
+  - What's the inside leg length on these trousers in a medium?
+  - I wear a US 10. What is the equivalent in your sizing?
+  - I haven't bought clothes from you before. How do I work out my size?
   - size chart
   - I'm 5'9 and 160 lb, what size should I get?
   - is it true to size
@@ -2644,6 +4536,48 @@ size_guide:
   - collar measurement conversion
 
 warranty_repair:
+  - AS 되나요?
+  - A/S 신청 방법
+  - 수리 가능한가요
+  - 수리 문의
+  - AS 받고 싶어요
+  - 보증 기간 알려주세요
+  - 무상 수리 돼요?
+  - AS 접수해줘
+  - 쓰다가 고장 났어요
+  - 수리비 얼마예요
+  - AS 기간이 어떻게 되나요
+  - 제품 수리하고 싶습니다
+  - 고장 났는데 고쳐줘
+  - 에이에스 어디서 받아요
+  - 품질 보증 문의
+  - 수리 얼마나 걸려요
+  - A/S 어떻게 받아
+  - 보증 기간 지나도 수리 되나요
+  - 사용 중 고장이 났습니다
+  - 유상 수리 비용
+  - 워런티 있나요
+  - 수리 접수 부탁드립니다
+  - 수리하고싶어요
+  - 보증기간얼마예요
+  - 쓰다가고장났어
+  - 수리비얼마나와요
+  - 6개월 전에 산 청소기가 고장 났어요. AS 받을 수 있나요?
+  - 사용하다가 전원이 안 켜져요. 수리 접수하고 싶습니다.
+  - 이 제품 보증 기간이 얼마나 되는지 궁금합니다.
+  - 주문번호 A-41759 제품 A/S 신청합니다.
+  - 산 지 1년이 넘었는데 유상 수리라도 가능한가요?
+  - 떨어뜨려서 액정이 깨졌어요. 수리비가 얼마나 나올까요?
+  - 안녕하세요. AS 절차 안내 부탁드립니다.
+  - 두 달 쓴 이어폰이 충전이 안 돼요. 무상 수리 되나요?
+  - 수리를 맡기려면 제품을 어디로 보내야 하나요?
+  - 잘 쓰던 가방 지퍼가 고장 났는데 고칠 수 있을까요?
+  - AS 맡기면 수리 기간은 며칠 정도 걸리나요?
+  - 작년에 산 드라이기 고장 났는데 AS 어떻게 받아?
+  - 보증서를 잃어버렸는데 A/S가 가능한가요?
+  - 몇 달 사용했더니 소음이 심해졌어요. 점검받고 싶어요.
+  - 아직 보증 기간인 것 같은데 무료로 고쳐주시나요?
+  - 여기서 산 밥솥이 갑자기 작동을 안 합니다. 수리 부탁드려요.
   - AS 문의
   - 보증 기간이 얼마나 되나요
   - 석 달 쓴 청소기가 갑자기 안 돌아가요
@@ -2698,6 +4632,42 @@ warranty_repair:
   - 리퍼 가능 여부
   - 몇달쓰니까버튼이안눌려요
   - 노트북 힌지 유상 교체
+  - Does it have a warranty?
+  - How long is the warranty?
+  - product warranty
+  - I need a repair
+  - can you repair it
+  - how do I claim on the warranty
+  - is it still under warranty
+  - what does the warranty cover
+  - is there a guarantee
+  - request a repair
+  - how much does a repair cost
+  - do you do repairs
+  - it stopped working after two months
+  - my kettle broke, can you fix it
+  - warranty policy
+  - send it in for repair
+  - repair service
+  - are repairs free
+  - my warranty has expired
+  - is this covered by the guarantee
+  - I bought a vacuum six months ago and it has stopped working. Is it under warranty?
+  - Hi, my headphones broke after a few months. Can I get them repaired?
+  - I'm thinking of buying this TV. How long is the warranty?
+  - My coffee machine won't turn on any more. How do I make a warranty claim?
+  - The zip on the bag I bought in spring has broken. Can you fix it?
+  - I dropped my tablet and the screen cracked. How much would a repair cost?
+  - I'd like to request a repair for order D-50386. The fan has started rattling.
+  - My blender is over a year old and the motor has gone. Do you still repair it?
+  - Hello, does the guarantee cover water damage?
+  - The watch I got from you last year has stopped. Where do I send it for repair?
+  - My laptop no longer charges after eight months. Will you fix it for free?
+  - Does this hair dryer come with a guarantee? I'd like to know before buying.
+  - I've used the microwave for four months and now it doesn't heat. What are my options?
+  - How long do repairs usually take? My speaker needs fixing.
+  - The chair I bought three months ago has a broken wheel. Is that covered?
+  - What do I need to provide for a warranty repair? My toaster has stopped working.
   - warranty claim
   - How long is the guarantee?
   - My vacuum died after three months
@@ -2754,6 +4724,48 @@ warranty_repair:
   - laptop hinge worn out fix cost
 
 password_reset:
+  - 비밀번호 잊어버렸어요
+  - 비밀번호 찾는 방법
+  - 비번 찾아줘
+  - 비밀번호 재설정하고 싶어요
+  - 로그인이 안 됩니다
+  - 로그인 안 돼
+  - 아이디 찾기
+  - 아이디를 잊어버렸어요
+  - 비밀번호가 기억 안 나요
+  - 비밀번호 초기화해 주세요
+  - 계정이 잠겼어요
+  - 로그인 오류 문의
+  - 비밀번호 어떻게 찾나요?
+  - 비밀번호 변경 방법
+  - 비번이 자꾸 틀리대요
+  - 임시 비밀번호 보내주세요
+  - 아이디 비번 모르겠어
+  - 로그인을 못 하겠어요
+  - 비밀번호 분실했습니다
+  - 계정 잠금 풀어주세요
+  - 패스워드 바꾸고 싶어요
+  - 로그인 왜 안 되나요
+  - 비번찾기
+  - 아이디찾아줘
+  - 비밀번호초기화
+  - 비밀번호까먹었어
+  - 비밀번호를 잊어버려서 로그인을 못 하고 있어요. 어떻게 찾나요?
+  - 오랜만에 들어왔더니 아이디가 기억나지 않습니다.
+  - 비밀번호를 여러 번 틀려서 계정이 잠겼어요. 풀어주세요.
+  - 비밀번호를 맞게 입력했는데 로그인이 안 돼요.
+  - 안녕하세요. 비밀번호 재설정 방법 문의드립니다.
+  - 비밀번호 찾기를 눌렀는데 메일이 안 와요.
+  - 아이디랑 비밀번호 둘 다 모르겠어요. 찾을 수 있나요?
+  - 휴대폰을 바꾸고 나서 로그인이 안 됩니다. 도와주세요.
+  - 주문하려는데 계속 비밀번호가 일치하지 않는다고 나와요.
+  - 재설정 링크가 만료됐대요. 다시 받을 수 있을까요?
+  - 새 비밀번호로 바꾸고 싶은데 어디서 하나요?
+  - 비번 생각이 안 나는데 초기화 좀 해줘
+  - 어제까지 잘 됐는데 오늘 갑자기 로그인이 안 되네요.
+  - 어떤 이메일로 가입했는지 몰라서 로그인을 못 해요.
+  - 로그인할 때마다 오류가 떠요. 확인 부탁드립니다.
+  - 비밀번호를 분실했는데 임시 비밀번호를 받을 수 있나요?
   - 비밀번호 찾기
   - 로그인이 안 돼요
   - 비번 까먹었어
@@ -2808,6 +4820,42 @@ password_reset:
   - 임시 비번 안 옴
   - 내아이디로안들어가져요
   - 계정 접속 불가
+  - I forgot my password
+  - How do I reset my password?
+  - forgot password
+  - I can't sign in
+  - can't access my account
+  - my password isn't working
+  - my account is locked
+  - login problem
+  - send me a reset link
+  - I forgot my username
+  - change my password
+  - unable to log in
+  - help me log in
+  - unlock my account
+  - I lost my password
+  - password recovery
+  - didn't get the reset email
+  - forgot my login ID
+  - it says wrong password
+  - login not working
+  - I've forgotten my password and can't get into my account. Can you help?
+  - Hi, I'm trying to log in but it says my password is incorrect.
+  - I asked for a password reset but haven't received the email.
+  - My account got locked after a few wrong attempts. How do I unlock it?
+  - I want to place an order but I can't sign in. What should I do?
+  - The reset link you sent has expired. Could you send a new one?
+  - I can't remember which ID I registered with. How can I find it?
+  - I got a new phone and don't know my password. How do I reset it?
+  - Hello, I reset my password but still can't log in.
+  - I'd like to set a new password. Where do I do that?
+  - I keep getting an invalid login message on your website.
+  - I haven't used my account for a year and have forgotten my login details.
+  - I'm locked out of my account and need to check an order. Please help me get back in.
+  - Could you reset my password for me? I've tried everything I can think of.
+  - The app logged me out and now my password won't work.
+  - I don't remember my username or password. How can I recover my account?
   - reset password
   - I can't log in
   - cant remember my pw
@@ -2864,6 +4912,46 @@ password_reset:
   - access denied to my own account
 
 sign_up:
+  - 회원가입 어떻게 해요?
+  - 회원 가입 방법
+  - 가입하고 싶어요
+  - 회원가입 문의
+  - 가입 어디서 하나요
+  - 계정 만들고 싶습니다
+  - 회원가입 할래
+  - 아이디 만드는 법 알려줘
+  - 가입 절차 알려주세요
+  - 카카오로 가입 되나요
+  - 네이버 아이디로 가입 가능해요?
+  - 회원가입 무료인가요
+  - 비회원 주문 되나요
+  - 가입 안 해도 살 수 있어?
+  - 회원가입이 안 돼요
+  - 신규 가입하려고요
+  - 회원 등록 방법
+  - 가입 조건이 있나요
+  - 몇 살부터 가입 돼요
+  - 가입할 때 뭐 필요해요
+  - 회원가입 꼭 해야 하나요
+  - 계정 생성 도와주세요
+  - 계정만들래
+  - 가입어디서해
+  - 처음 이용하는데 회원가입은 어떻게 하나요?
+  - 회원으로 가입하고 싶은데 버튼을 못 찾겠어요.
+  - 카카오 계정으로 간편하게 가입할 수 있나요?
+  - 회원가입 없이도 주문할 수 있는지 궁금합니다.
+  - 안녕하세요. 신규 회원 가입 절차 문의드립니다.
+  - 아직 계정이 없어요. 어디서 만들면 되나요?
+  - 중학생인데 가입할 수 있나요?
+  - 외국인인데 회원가입이 가능한지 알려주세요.
+  - 가입하려고 하는데 가입비가 있나요?
+  - 이메일만 있으면 가입할 수 있을까요?
+  - 어머니 아이디를 만들어 드리려고요. 가입 방법 알려주세요.
+  - 물건 사려는데 회원가입 어떻게 하는지 알려줘
+  - 지금까지 비회원으로 샀는데 이제 가입하고 싶어요.
+  - 구글 계정으로 회원가입하려면 어떻게 해야 하나요?
+  - 회원가입을 하려는데 잘 안 되네요. 도와주세요.
+  - 새로 가입하려면 어떤 정보를 입력해야 하나요?
   - 회원가입
   - 가입은 어떻게 하나요?
   - 계정 새로 만들고 싶어요
@@ -2918,6 +5006,42 @@ sign_up:
   - 재가입 가능?
   - 가입안하고사도돼요?
   - 아이디 중복 확인에서 막힘
+  - How do I create an account?
+  - sign up
+  - How do I sign up?
+  - I want to register
+  - open an account
+  - make a new account
+  - account registration
+  - set up an account
+  - where do I sign up
+  - how do I become a member
+  - can I order without an account
+  - is there a guest checkout
+  - is it free to sign up
+  - register as a new customer
+  - I need an account
+  - can I register with Kakao
+  - how do I join
+  - help me create an account
+  - I can't sign up
+  - minimum age to register
+  - I'm a new customer and would like to create an account. How do I do it?
+  - Hi, I want to buy a lamp. Do I have to register first?
+  - I can't find the sign-up page. Can you point me to it?
+  - Can I check out as a guest, or do I need an account?
+  - I'd like to open an account using my Google login. Is that possible?
+  - What information do I need to sign up?
+  - I live outside Korea. Can I still create an account?
+  - I'm trying to register but the form gives me an error. Can you help?
+  - Hello, does it cost anything to make an account?
+  - I ordered as a guest last time and now want to set up an account.
+  - My son is 15. Is he old enough to sign up?
+  - I'd like to help my mum register on your site. What are the steps?
+  - This is my first time shopping here. How do I join?
+  - Can I sign up with just an email address?
+  - I don't have an account yet and want to make one before I order.
+  - I'd like to become a member. Where do I register?
   - create an account
   - How do I register?
   - I'd like to join
@@ -2974,6 +5098,50 @@ sign_up:
   - create profile page errors out
 
 update_account:
+  - 회원정보 변경 방법
+  - 개인정보 수정하고 싶어요
+  - 전화번호 변경해 주세요
+  - 휴대폰 번호 바꾸고 싶어요
+  - 이메일 변경 어떻게 하나요?
+  - 내 정보 수정 어디서 해요
+  - 연락처 바꿔줘
+  - 이름 변경 가능한가요
+  - 회원 정보를 수정하고 싶습니다
+  - 기본 배송지 변경
+  - 계정 정보 변경 문의
+  - 등록된 카드 바꾸고 싶어요
+  - 프로필 수정할래
+  - 핸드폰 번호 변경 되나요
+  - 메일 주소가 바뀌었어요
+  - 회원정보 주소 수정
+  - 저장된 카드 삭제 방법
+  - 주소록 수정하고 싶어요
+  - 가입 정보 고쳐주세요
+  - 계정 이메일 바꿀 수 있어?
+  - 연락처 수정 부탁드립니다
+  - 닉네임 바꾸고 싶어요
+  - 회원정보수정방법
+  - 전화번호변경해줘
+  - 이메일바꾸고싶어요
+  - 개인정보변경
+  - 기본배송지바꿀래
+  - 휴대폰번호바뀌었어요
+  - 휴대폰 번호가 바뀌어서 회원 정보를 수정하고 싶어요.
+  - 가입할 때 쓴 이메일을 다른 걸로 변경할 수 있나요?
+  - 이사를 해서 계정에 저장된 기본 주소를 바꾸려고 합니다.
+  - 개명했는데 회원 이름은 어떻게 변경하나요?
+  - 안녕하세요. 개인정보 수정은 어디서 하는지 문의드립니다.
+  - 카드를 새로 발급받아서 등록된 카드를 바꾸고 싶어요.
+  - 회원 정보에 연락처가 잘못 들어가 있어요. 수정 부탁드립니다.
+  - 마이페이지에서 전화번호 바꾸는 방법 알려주세요.
+  - 가입할 때 이름에 오타를 냈어요. 고칠 수 있을까요?
+  - 앞으로 주문할 때 쓸 기본 배송지를 변경하고 싶습니다.
+  - 예전 메일을 안 써서 계정 이메일을 바꿔야 해요.
+  - 번호 바꿨는데 내 정보 어디서 수정해?
+  - 주소록에 있는 옛날 주소를 지우고 싶어요.
+  - 제 계정에 등록된 정보를 업데이트하려고 합니다.
+  - 저장해 둔 결제 카드를 삭제하려면 어떻게 하나요?
+  - 프로필의 이메일이랑 연락처를 둘 다 변경하고 싶어요.
   - 회원정보 수정
   - 휴대폰 번호가 바뀌었어요
   - 이메일 주소 변경하고 싶습니다
@@ -3028,6 +5196,42 @@ update_account:
   - 등록 카드 재발급받음 교체 원함
   - 저장된이름고칠래요
   - 마이페이지 생일 정정
+  - change my email address
+  - update my phone number
+  - How do I update my account?
+  - change my name
+  - edit my account details
+  - update my profile
+  - change my personal information
+  - change my saved address
+  - update the address on my account
+  - change my default address
+  - update my saved card
+  - add a new card to my account
+  - remove my saved card
+  - change my mobile number
+  - update billing details
+  - I have a new email
+  - my name is misspelled on my account
+  - update contact info
+  - edit my address book
+  - change account settings
+  - I have a new email address. How do I update it on my account?
+  - Hi, I've changed my phone number and need to update my profile.
+  - I moved recently and want to change my saved address for future orders.
+  - My last name has changed. Can you update it on my account?
+  - The card saved on my account has expired. How do I add my new one?
+  - I made a typo in my name when I registered. How can I correct it?
+  - I'd like to delete an old address from my account. Where do I do that?
+  - Could you change the email on my profile to my personal one?
+  - Hello, my account details are out of date. Where can I edit them?
+  - I want to remove my old credit card from my account.
+  - How do I make my office the default address in my profile?
+  - My account still shows my old cell number. Please update it.
+  - I need to change the billing address saved in my account.
+  - I'd like to add a second address to my account for later orders.
+  - I no longer use the email I signed up with. Can I switch it and keep my account?
+  - Some of my personal information is wrong. How do I change it?
   - update my details
   - I have a new phone number
   - How do I change the email on my account?
@@ -3084,6 +5288,50 @@ update_account:
   - new avatar and dob correction
 
 delete_account:
+  - 탈퇴하고 싶습니다
+  - 회원 탈퇴 방법
+  - 탈퇴해 주세요
+  - 탈퇴 어떻게 하나요?
+  - 회원 탈퇴할게요
+  - 나 탈퇴할래
+  - 계정 삭제 방법
+  - 계정 삭제하고 싶어요
+  - 탈퇴 어디서 해요
+  - 회원 탈퇴 문의
+  - 아이디 삭제해줘
+  - 탈퇴 처리 부탁드립니다
+  - 계정 없애고 싶어
+  - 회원 해지하려고요
+  - 탈퇴 가능한가요
+  - 내 계정 지워줘
+  - 탈퇴 버튼이 안 보여요
+  - 개인정보 삭제 요청합니다
+  - 탈퇴 절차 알려주세요
+  - 탈퇴가 안 돼요
+  - 가입 해지해 주세요
+  - 탈퇴하면 적립금 없어지나요
+  - 회원탈퇴해주세요
+  - 탈퇴어떻게해요
+  - 계정삭제해줘
+  - 탈퇴방법
+  - 탈퇴할래요
+  - 아이디삭제하고싶어요
+  - 더 이상 이용하지 않아서 회원 탈퇴하고 싶습니다.
+  - 탈퇴하려고 하는데 메뉴를 못 찾겠어요. 어디서 하나요?
+  - 제 계정과 개인정보를 모두 삭제해 주세요.
+  - 안녕하세요. 회원 탈퇴 절차 안내 부탁드립니다.
+  - 계정이 두 개라서 하나는 없애고 싶어요.
+  - 탈퇴하면 제 정보는 바로 삭제되나요?
+  - 진행 중인 주문이 있어도 탈퇴할 수 있나요?
+  - 앱만 지우면 되나요? 계정을 완전히 삭제하고 싶어요.
+  - 서비스가 마음에 안 들어서 탈퇴할게요. 처리해 주세요.
+  - 카카오로 가입한 계정은 어떻게 탈퇴하나요?
+  - 실수로 가입했어요. 아이디 삭제 부탁드립니다.
+  - 이제 안 쓸 거니까 회원 탈퇴 시켜줘
+  - 탈퇴 버튼을 눌렀는데 진행이 안 됩니다.
+  - 안 쓰는 사이트를 정리 중이에요. 계정 해지 방법 알려주세요.
+  - 휴대폰에서도 회원 탈퇴가 가능한가요?
+  - 탈퇴하려는데 남은 쿠폰이랑 포인트는 어떻게 되나요?
   - 회원 탈퇴
   - 계정 삭제해 주세요
   - 탈퇴하려면 어떻게 해요?
@@ -3138,6 +5386,42 @@ delete_account:
   - 쇼핑몰 손절함 탈퇴 ㄱ
   - 가입한거지우고싶어요
   - 계정 영구 폐쇄
+  - How do I delete my account?
+  - close my account
+  - I want to delete my account
+  - remove my account
+  - I want to cancel my account
+  - account deletion
+  - please deactivate my account
+  - delete my profile
+  - delete my data
+  - cancel my membership
+  - permanently delete my account
+  - Can I close my account?
+  - erase my personal information
+  - I don't want an account anymore
+  - terminate my account
+  - shut down my account
+  - close account
+  - remove my details from your system
+  - get rid of my account
+  - where do I delete my account
+  - I don't use this shop any more. Please delete my account.
+  - Hi, I'd like to close my account permanently. How do I do that?
+  - Please remove my account and all my personal data.
+  - I made two accounts by mistake. Can you delete one of them?
+  - I'm moving abroad and won't need my account. Could you close it?
+  - I can't find the option to delete my account. Where is it?
+  - I want to cancel my membership and have my details removed.
+  - What happens to my data if I delete my account?
+  - Hello, I only signed up for one order. I'd like my account deleted now.
+  - I'm unhappy with the service and want to close my account.
+  - Can I delete my account while I still have an open order?
+  - I would like you to erase all the information you hold about me.
+  - Please deactivate the account registered to this email. I no longer need it.
+  - My father doesn't shop online any more. How can we close his account?
+  - I asked for my account to be deleted but it's still active. Please remove it.
+  - Can I close my account from the app? I want it gone for good.
   - delete my account
   - How do I close my account?
   - I won't be shopping here again, remove my profile
@@ -3194,6 +5478,50 @@ delete_account:
   - unregister
 
 unsubscribe_marketing:
+  - 광고 문자 보내지 마세요
+  - 수신 거부 방법
+  - 광고 메일 그만 보내주세요
+  - 문자 수신 거부할게요
+  - 마케팅 알림 끄고 싶어요
+  - 광고 안 받고 싶습니다
+  - 알림 꺼줘
+  - 수신 거부 어떻게 하나요?
+  - 뉴스레터 구독 취소
+  - 광고 그만 보내
+  - 이메일 수신 거부해 주세요
+  - 푸시 알림 해제 방법
+  - 홍보 문자 차단해줘
+  - 마케팅 동의 취소하고 싶어요
+  - 광고 카톡 안 오게 해주세요
+  - 광고 문자가 너무 많이 와요
+  - 수신 동의 해제 문의
+  - 이벤트 알림 안 받을래
+  - 스팸 문자 그만요
+  - 광고 알림 어디서 꺼요
+  - 메일 구독 해지 부탁드립니다
+  - 광고 수신 설정 변경
+  - 수신거부해주세요
+  - 광고문자그만
+  - 알림끄는법
+  - 광고메일보내지마
+  - 마케팅수신거부
+  - 광고안받고싶어요
+  - 광고 문자가 너무 자주 와요. 수신 거부해 주세요.
+  - 홍보 메일을 그만 받고 싶은데 어디서 설정하나요?
+  - 가입할 때 마케팅 수신에 동의했는데 철회하고 싶습니다.
+  - 앱 알림이 계속 울려요. 광고 푸시 끄는 방법 알려주세요.
+  - 배송 안내만 받고 광고는 안 받을 수 있나요?
+  - 안녕하세요. 문자와 이메일 광고 수신 거부 요청드립니다.
+  - 수신 거부했는데도 광고가 계속 와요. 확인해 주세요.
+  - 카톡으로 오는 할인 소식 그만 보내주세요.
+  - 탈퇴는 안 하고 광고만 끊고 싶어요.
+  - 매일 오는 뉴스레터 구독을 해지하려고 합니다.
+  - 제 번호로 이벤트 문자 보내지 말아 주세요.
+  - 광고 알림 너무 많이 오는데 다 꺼줘
+  - 프로모션 메일이 필요 없어요. 발송 목록에서 빼주세요.
+  - 밤에도 광고 알림이 와서 불편합니다. 해제해 주세요.
+  - 마케팅 정보 수신 설정은 어디서 끌 수 있나요?
+  - 쿠폰 홍보 문자 안 받고 싶은데 어떻게 하나요?
   - 수신 거부
   - 광고 문자 그만 보내세요
   - 홍보 메일 안 받고 싶어요
@@ -3248,6 +5576,42 @@ unsubscribe_marketing:
   - 플친 광고 너무 옴
   - 홍보메일안오게해주세요
   - 이벤트 푸시 차단
+  - How do I unsubscribe?
+  - stop sending me emails
+  - unsubscribe me from the newsletter
+  - stop texting me
+  - no more marketing emails
+  - opt out of marketing
+  - remove me from your mailing list
+  - turn off notifications
+  - stop the promotional messages
+  - too many emails
+  - stop spamming me
+  - unsubscribe from texts
+  - I don't want your newsletter
+  - stop sending me ads
+  - turn off marketing alerts
+  - stop sending offers
+  - change my email preferences
+  - disable push notifications
+  - opt out of SMS
+  - take me off your email list
+  - I get too many emails from you. Please unsubscribe me.
+  - Hi, how do I stop the promotional text messages?
+  - I bought one thing and now get adverts every day. Please make them stop.
+  - I'd like to keep my account but stop the marketing emails.
+  - I unsubscribed last week and I'm still getting your newsletter.
+  - Please remove my email address from your marketing list.
+  - The app keeps sending me sale notifications. How do I turn them off?
+  - I only want emails about my orders. Can you switch off the rest?
+  - Hello, I never signed up for your newsletter. Please take me off it.
+  - The unsubscribe link in your email doesn't work. Can you do it for me?
+  - Please stop sending offers to my phone number.
+  - Where can I change my notification settings? I don't want promotions.
+  - I'm not interested in your deals any more. How can I opt out?
+  - I ticked the marketing box by mistake. Can you undo that?
+  - Your emails are filling up my inbox. I don't want to receive them.
+  - I would like to opt out of all marketing, both email and text.
   - unsubscribe
   - Stop sending me promotional texts
   - I don't want your marketing emails
@@ -3304,6 +5668,50 @@ unsubscribe_marketing:
   - email frequency to never
 
 opening_hours:
+  - 고객센터 몇 시까지 해요?
+  - 운영 시간 알려주세요
+  - 영업시간 문의
+  - 상담 시간이 어떻게 되나요
+  - 고객센터 전화번호
+  - 고객센터 번호 뭐야
+  - 몇 시에 열어요
+  - 주말에도 상담하나요
+  - 고객센터 연락처 알려줘
+  - 상담 가능 시간
+  - 토요일에 고객센터 해요?
+  - 공휴일에도 운영하나요
+  - 몇 시까지 해
+  - 업무 시간이 궁금합니다
+  - 점심시간에도 상담 되나요
+  - 문의 이메일 주소 알려주세요
+  - 고객센터 지금 하나요
+  - 고객센터 휴무일
+  - 콜센터 몇 시부터예요
+  - 전화 상담 있나요
+  - 오늘 영업하나요?
+  - 대표 번호 안내 부탁드립니다
+  - 고객센터몇시까지
+  - 운영시간알려줘
+  - 고객센터전화번호뭐예요
+  - 상담시간언제예요
+  - 주말에도하나요
+  - 몇시부터해요
+  - 문의할 게 있는데 고객센터 운영 시간이 어떻게 되나요?
+  - 평일에는 시간이 없어서요. 주말에도 상담 가능한가요?
+  - 고객센터에 전화하고 싶은데 번호를 알려주세요.
+  - 퇴근하고 7시쯤 문의해도 상담이 되나요?
+  - 안녕하세요. 상담 업무는 몇 시부터 몇 시까지인가요?
+  - 내일이 공휴일인데 고객센터 운영하나요?
+  - 메일로 문의하고 싶은데 주소가 어떻게 되나요?
+  - 점심시간에 연락하려는데 그때도 근무하시나요?
+  - 홈페이지에서 고객센터 연락처를 못 찾겠어요.
+  - 아침 일찍 문의하려고요. 몇 시에 시작하나요?
+  - 추석 연휴에 고객센터 쉬는지 궁금합니다.
+  - 나중에 연락하려는데 상담 몇 시에 끝나?
+  - 고객센터는 24시간 운영인가요?
+  - 일요일에도 문의를 받는지 알려주세요.
+  - 영업시간이랑 휴무일 안내 부탁드립니다.
+  - 지금 밤인데 고객센터는 내일 몇 시에 여나요?
   - 고객센터 운영시간
   - 상담은 몇 시까지 하나요?
   - 주말에도 문의 받나요
@@ -3358,6 +5766,42 @@ opening_hours:
   - 야간 응대 여부
   - 문의메일어디로보내요
   - 낼 오전에 고객센터 함?
+  - What are your opening hours?
+  - customer service hours
+  - When are you open?
+  - what time do you close
+  - what time does support open
+  - are you open today
+  - are you open on Sunday
+  - opening hours
+  - opening times
+  - is support available 24/7
+  - How can I contact you?
+  - customer service phone number
+  - what is your email address
+  - contact details
+  - can I call you
+  - are you open on bank holidays
+  - when is customer service available
+  - support email
+  - is there a helpline
+  - what are your working hours
+  - Hi, what hours is your customer service team available?
+  - I'd like to call about my order. What number should I use?
+  - I work during the day. Is support open in the evening?
+  - Is anyone in customer service working this Saturday?
+  - I need to send you some documents. What is your support email address?
+  - Monday is a public holiday. Will your support team be working?
+  - Hello, what time do you open tomorrow morning?
+  - I can't find your contact details on the website. How do I reach you?
+  - I'm in a different time zone. What are your hours in Korea time?
+  - What time does customer support close today? I want to get in touch later.
+  - Do you have a phone line, or is it only chat and email?
+  - Is your help desk open at lunchtime? That's the only time I'm free.
+  - Which days of the week is customer service open?
+  - I have a question for later in the week. When is the best time to contact you?
+  - Are you open over Christmas and New Year?
+  - Could you give me your business hours and contact number, please?
   - support hours
   - How late is customer service available?
   - are you open on weekends
@@ -3414,6 +5858,48 @@ opening_hours:
   - r u 9 to 5
 
 store_location:
+  - 매장 어디예요?
+  - 매장 위치 알려주세요
+  - 오프라인 매장 문의
+  - 매장 있나요
+  - 매장 주소 알려줘
+  - 쇼룸 어디 있어
+  - 가까운 매장 찾아줘
+  - 매장 가는 방법
+  - 직접 방문할 수 있나요
+  - 서울에 매장 있어요?
+  - 가게 위치가 어디인가요
+  - 매장에 방문하고 싶습니다
+  - 오프라인에서도 파나요
+  - 쇼룸 위치 안내 부탁드립니다
+  - 매장 몇 시까지 열어요
+  - 매장 주차 되나요
+  - 매장 찾아가는 길
+  - 지점이 어디 있나요
+  - 실물 보러 가고 싶어요
+  - 매장 무슨 역이에요
+  - 오프라인 샵 있어?
+  - 쇼룸 영업시간
+  - 매장위치알려줘
+  - 쇼룸주소
+  - 매장가는길
+  - 가까운매장어디야
+  - 직접 보고 사고 싶은데 오프라인 매장이 있나요?
+  - 매장에 방문하려고 합니다. 주소 알려주세요.
+  - 옷을 입어보고 싶어요. 쇼룸이 어디에 있나요?
+  - 지하철로 가려는데 매장이 어느 역 근처인가요?
+  - 안녕하세요. 매장 위치 문의드립니다.
+  - 대구에 사는데 근처에 매장이 있을까요?
+  - 이번 주말에 쇼룸에 가려고요. 위치랑 여는 시간 알려주세요.
+  - 차를 가지고 가려는데 매장에 주차할 수 있나요?
+  - 온라인으로만 파나요, 아니면 매장도 있나요?
+  - 성수동에 매장이 있다고 들었는데 정확히 어디예요?
+  - 서울 말고 다른 지역에도 지점이 있는지 궁금합니다.
+  - 구경 가고 싶은데 매장 어디 있는지 알려줘
+  - 역에서 쇼룸까지 걸어서 얼마나 걸리나요?
+  - 제품 실물을 볼 수 있는 곳이 어디인가요?
+  - 퇴근하고 들르려는데 매장은 몇 시에 닫나요?
+  - 내비에 찍을 매장 주소 좀 부탁드려요.
   - 매장 위치
   - 오프라인 매장 있나요?
   - 직접 가서 보고 살 수 있는 곳이 있어요?
@@ -3468,6 +5954,42 @@ store_location:
   - 홍대 쪽에도 있나
   - 가게주소가뭐예요
   - 본점 주차장
+  - Where is your store?
+  - where is the shop
+  - Do you have a physical store?
+  - store address
+  - where is your shop located
+  - is there a store near me
+  - nearest shop
+  - Can I visit your showroom?
+  - how do I get to the store
+  - do you have a shop in Seoul
+  - directions to the showroom
+  - what's your address
+  - can I shop in person
+  - do you only sell online
+  - store finder
+  - do you have other branches
+  - where is the showroom
+  - showroom opening times
+  - is there parking at the store
+  - nearest station to your shop
+  - I'd like to see the sofa before I buy it. Do you have a showroom?
+  - Hi, I'm in Seoul this weekend. Where is your store?
+  - Can you give me the address of your shop? I'd like to visit.
+  - I want to try on a coat in person. Is there a store I can go to?
+  - I live in Daegu. Do you have a branch near me?
+  - I'm coming by subway. How do I get to your showroom?
+  - Do you have any physical shops, or do you only sell online?
+  - Hello, I'd like to visit the showroom on Sunday. Where is it and when is it open?
+  - I'm driving to your store tomorrow. Where exactly is it?
+  - I'm at Seongsu Station. Which way is your shop?
+  - I prefer shopping in person. Where is your closest location?
+  - Is there somewhere I can look at your products before ordering?
+  - I'm visiting Korea next month and want to come to your shop. What area is it in?
+  - Could you send me a map or directions to the store?
+  - Do you have stores outside Seoul? I'm in Incheon.
+  - I heard you have a showroom. Can you tell me where to find it?
   - store location
   - Do you have a physical shop?
   - Is there somewhere I can see things in person?
@@ -3524,6 +6046,48 @@ store_location:
   - store parking lot
 
 report_fraud:
+  - 카드 도용당했어요
+  - 모르는 결제가 있어요
+  - 계정 해킹당했어요
+  - 도용 신고합니다
+  - 카드를 분실했어요
+  - 카드 도난 신고
+  - 제가 결제한 게 아니에요
+  - 누가 내 계정으로 주문했어
+  - 부정 사용 신고 방법
+  - 명의 도용 문의
+  - 아이디가 도용된 것 같습니다
+  - 사기 당했어요
+  - 주문한 적 없는데 결제됐어요
+  - 누가 제 카드를 썼어요
+  - 해킹 신고할게요
+  - 모르는 기기에서 로그인됐어요
+  - 카드 잃어버렸어
+  - 개인정보가 유출된 것 같아요
+  - 피싱 문자 받았어요
+  - 무단 결제 막아줘
+  - 카드 도둑맞았습니다
+  - 도용 결제 어떻게 하나요?
+  - 해킹당했어
+  - 카드잃어버렸어요
+  - 계정도용신고
+  - 내가결제안했는데
+  - 제가 주문하지 않았는데 결제 문자가 왔어요. 확인해 주세요.
+  - 누가 제 계정에 들어와서 물건을 산 것 같아요.
+  - 카드를 도둑맞았는데 여기서 결제가 됐습니다. 막아주세요.
+  - 해외에서 로그인했다는 알림이 왔어요. 해킹인가요?
+  - 주문 내역에 모르는 주문이 있어요. 도용된 것 같습니다.
+  - 등록해 둔 카드를 잃어버렸어요. 어떻게 해야 하나요?
+  - 가입한 적도 없는데 제 카드로 20만 원이 결제됐어요.
+  - 제 비밀번호랑 주소를 누가 바꿔놨어요. 계정 정지해 주세요.
+  - 쇼핑몰 직원이라며 인증번호를 물어봐서 알려줬어요. 사기 같아요.
+  - 카드사에서 부정 사용이 의심된다고 연락이 왔습니다.
+  - 제 적립금을 다른 사람이 몰래 다 썼어요. 신고하고 싶어요.
+  - 내 카드 누가 쓰고 있는 것 같아. 빨리 막아줘
+  - 제 명의로 누군가 가입해서 주문한 것 같습니다.
+  - 문자 링크를 눌러 카드 정보를 입력했는데 피싱이었어요.
+  - 새벽에 저도 모르는 결제가 여러 건 됐어요. 도와주세요.
+  - 지갑을 도난당했습니다. 제 카드로 결제되지 않게 해주세요.
   - 부정 결제 신고
   - 제가 하지 않은 결제가 있어요
   - 계정이 해킹된 것 같습니다
@@ -3578,6 +6142,42 @@ report_fraud:
   - 카드 도둑맞음
   - 모르는돈이여기서빠져나갔어요
   - 개인정보 털린 듯 무단 접속
+  - My card was stolen
+  - someone used my card
+  - my account was hacked
+  - unauthorized charge
+  - unauthorised payment on my card
+  - I didn't make this purchase
+  - I want to report fraud
+  - fraudulent transaction
+  - someone is using my account
+  - I don't recognize this charge
+  - I didn't place this order
+  - I've lost my credit card
+  - I see a suspicious charge
+  - someone logged into my account
+  - I think I've been scammed
+  - stolen card
+  - my card details were stolen
+  - report a phishing email
+  - someone stole my identity
+  - unknown charge from your shop
+  - There's a charge from your shop on my card that I didn't make. Please help.
+  - I think someone has hacked my account. There are orders I didn't place.
+  - My credit card was stolen and it's saved on your site. What should I do?
+  - Hi, I got a confirmation email for an order I never made.
+  - Someone used my debit card to buy things from you without my permission.
+  - I don't recognise a payment to your store. I've never shopped with you.
+  - My password was changed and it wasn't me. Please secure my account.
+  - I lost my wallet today. Can you make sure nobody uses my card here?
+  - I got a text claiming to be from you asking for my card number. Is it a scam?
+  - My bank flagged a suspicious transaction at your shop. It wasn't me.
+  - Somebody got into my account and spent my points.
+  - Order C-86402 isn't mine. I think my details have been stolen.
+  - Hello, I need to report an unauthorized purchase on my account.
+  - I received an alert about a login from a device I don't know.
+  - I clicked a fake link and entered my login and card details. What do I do now?
+  - My phone was stolen and the thief is placing orders on my account.
   - report fraud
   - There's a payment here that I didn't make
   - I think my account has been hacked
@@ -3634,6 +6234,49 @@ report_fraud:
   - mystery charge i never bought anything
 
 talk_to_person:
+  - 상담원 연결해 주세요
+  - 상담사 연결
+  - 상담원 바꿔줘
+  - 상담원이랑 얘기할래요
+  - 사람 연결해줘
+  - 직원과 상담하고 싶습니다
+  - 상담원 연결 방법
+  - 상담원 연결 되나요?
+  - 담당자 연결 부탁드립니다
+  - 상담원 불러주세요
+  - 사람이랑 상담할래
+  - 상담원과 통화하고 싶어요
+  - 챗봇 말고 상담원
+  - 실제 직원 연결해 주세요
+  - 상담사와 채팅하고 싶어요
+  - 1:1 상담 요청
+  - 상담원 없나요
+  - 사람 바꿔
+  - 책임자 바꿔주세요
+  - 고객센터 연결해줘
+  - 상담원 연결 원합니다
+  - 상담 직원 부탁해요
+  - 상담사바꿔줘
+  - 사람연결
+  - 직원이랑얘기할래요
+  - 상담원불러줘
+  - 담당자연결해줘요
+  - 챗봇으로는 해결이 안 되네요. 상담원 연결해 주세요.
+  - 직접 설명드리고 싶은데 상담사와 이야기할 수 있을까요?
+  - 안녕하세요. 담당 직원 연결 부탁드립니다.
+  - 자동 답변 말고 사람이 답해 주세요.
+  - 급한 일이라 지금 바로 상담원과 얘기하고 싶어요.
+  - 원하는 답이 없어요. 직원 좀 바꿔주세요.
+  - 상담원과 채팅하려면 어떻게 해야 하나요?
+  - 내용이 복잡해서 사람과 상담하고 싶습니다.
+  - 같은 답만 반복하네요. 상담사 불러주세요.
+  - 아까 상담하던 직원분과 다시 연결해 주세요.
+  - 문의할 게 있는데 상담원 연결 가능한가요?
+  - 말이 안 통하네. 사람 연결해줘
+  - 책임자와 직접 이야기하고 싶습니다. 연결해 주세요.
+  - 기다려도 괜찮으니 실제 상담원으로 넘겨주세요.
+  - 담당자분이 직접 연락 주셨으면 좋겠어요.
+  - 봇 말고 고객센터 직원에게 물어보고 싶어요.
   - 상담원 연결
   - 사람이랑 얘기하고 싶어요
   - 직원 바꿔주세요
@@ -3688,6 +6331,42 @@ talk_to_person:
   - 0번 상담원
   - 진짜사람불러주세요
   - 관리자 콜
+  - I want to talk to a person
+  - speak to a human
+  - human agent
+  - Can I speak to someone?
+  - live agent please
+  - connect me to customer service
+  - talk to a representative
+  - I need a real person
+  - transfer me to an agent
+  - operator please
+  - let me talk to a manager
+  - can I chat with an advisor
+  - get me a human
+  - speak to a member of staff
+  - customer service please
+  - put me through to someone
+  - I need to talk to support
+  - real person please
+  - I don't want a bot
+  - can I speak to a supervisor
+  - I have a problem with my order and would like to speak to a person.
+  - Hi, can you connect me to a customer service agent, please?
+  - This isn't answering my question. I want to talk to a human.
+  - My issue is a bit complicated. Could I speak with someone from your team?
+  - I've tried the chatbot and it didn't help. Please transfer me to an agent.
+  - I'd like to make a complaint. Can I speak to a manager?
+  - Is there a real person I can talk to about this?
+  - Hello, I need help from a live agent. Can you put me through?
+  - You're not understanding me. Please get someone who can help.
+  - I'd prefer to talk to a member of staff rather than a bot.
+  - I spoke to an agent yesterday and need to speak to one again.
+  - Please pass this chat to your support team. It's urgent.
+  - Can someone from customer service take over this conversation?
+  - I've asked three times now. Let me speak to a representative.
+  - Could you have a person get back to me about my purchase?
+  - I need to discuss my account with a human being, please.
   - human please
   - I want to speak to an agent
   - Put me through to a real person
@@ -3744,6 +6423,15 @@ talk_to_person:
   - bypass the chatbot
 
 greeting:
+  - 안녕하세요 문의드립니다
+  - 안녕하세요 반갑습니다
+  - 반가워요
+  - 안녕 반가워
+  - 하이요
+  - 안녕하세용
+  - 좋은 아침입니다
+  - 안녕하세요 질문 있어요
+  - 계세요?
   - 안녕하세요
   - 안녕
   - 하이
@@ -3766,6 +6454,18 @@ greeting:
   - 반가워
   - 저 질문 있는데요
   - 굿모닝이요
+  - hi, hello
+  - Hello there
+  - hey there
+  - Hi, good morning!
+  - hello again
+  - Hello, good morning
+  - hi, good afternoon
+  - evening
+  - hi again
+  - Hi, anyone there?
+  - hey hi
+  - Hi, quick question
   - hello
   - Hi!
   - hey
@@ -3790,6 +6490,16 @@ greeting:
   - Hello, nice to meet you
 
 thanks:
+  - 감사해요
+  - 정말 감사합니다
+  - 네 감사합니다
+  - 알려주셔서 감사합니다
+  - 답변 고마워요
+  - 도와줘서 고마워
+  - 택배 잘 받았어요 감사합니다
+  - 상품 잘 도착했습니다. 고맙습니다
+  - 빠른 배송 감사해요
+  - 물건 잘 받았어요 고마워요
   - 감사합니다
   - 고마워요
   - 고마워
@@ -3812,6 +6522,18 @@ thanks:
   - 고마워 최고야
   - 압도적 감사
   - 애써주셔서고맙습니다
+  - thank you
+  - Thanks a lot
+  - thank you very much
+  - Thanks for your help
+  - thanks so much
+  - ok thanks
+  - Perfect, thank you
+  - thanks, that helps
+  - My parcel arrived, thank you!
+  - Got my order today, thanks
+  - Received it safely. Thank you.
+  - The package came and everything is fine, thanks
   - thanks
   - Thank you so much!
   - thx
@@ -3836,6 +6558,15 @@ thanks:
   - appreciate your time
 
 goodbye:
+  - 수고하셨습니다
+  - 잘 가
+  - 잘 있어요
+  - 바이
+  - 다음에 봐요
+  - 좋은 하루 되세요
+  - 이만 갈게요
+  - 대화 종료
+  - 그럼 수고하세요
   - 안녕히 계세요
   - 잘 있어
   - 바이바이
@@ -3858,6 +6589,18 @@ goodbye:
   - 그럼 이만
   - 잘 자
   - 볼일끝나서갑니다
+  - okay, goodbye
+  - bye then
+  - Bye for now
+  - see you later
+  - ok bye
+  - Have a good day
+  - have a good one
+  - talk to you later
+  - That's all, bye
+  - see you soon
+  - I'm done, goodbye
+  - nothing else, bye
   - bye
   - Goodbye!
   - see you
@@ -3882,6 +6625,18 @@ goodbye:
   - farewell
 
 acknowledge:
+  - 네 알겠습니다
+  - 네네
+  - 예 알겠습니다
+  - 넵 알겠어요
+  - 알았어
+  - 알았어요
+  - 네 확인했어요
+  - 이해했어요
+  - 그렇군요
+  - 아 네
+  - 응 알겠어
+  - 네 그렇게 할게요
   - 네
   - 넵
   - 알겠어요
@@ -3904,6 +6659,18 @@ acknowledge:
   - 참고할게요
   - 그렇구나
   - 오키 이해함
+  - ok sure
+  - OK, got it
+  - all right
+  - okay then
+  - I understand
+  - okay, noted
+  - ok, sounds good
+  - fine
+  - cool
+  - okay, will do
+  - yeah
+  - oh I see
   - okay
   - got it
   - I see
@@ -3911,7 +6678,7 @@ acknowledge:
   - Understood.
   - k
   - sure
-  - "yes"
+  - yes
   - makes sense
   - noted
   - sounds good
@@ -3928,6 +6695,17 @@ acknowledge:
   - fine by me
 
 how_are_you:
+  - 잘 지내세요?
+  - 잘 지내요?
+  - 어떻게 지내세요?
+  - 요즘 어때?
+  - 기분 어때요?
+  - 오늘 어때요
+  - 오늘 기분 좋아요?
+  - 잘 있었어?
+  - 별일 없으세요?
+  - 밥 먹었어?
+  - 잘지내니
   - 잘 지내?
   - 잘 지내셨어요?
   - 오늘 기분 어때
@@ -3950,6 +6728,18 @@ how_are_you:
   - 오늘기분어떠심
   - 근황이 어때
   - 식사는 하셨어요?
+  - hello, how are you doing
+  - how are you today
+  - how are you doing
+  - Hi, how are you?
+  - how's your day
+  - how are things
+  - you ok?
+  - how's everything
+  - how are you this morning
+  - hope you're well
+  - hey, how's it going
+  - how is your day going
   - how are you
   - How's it going?
   - how r u
@@ -3974,6 +6764,17 @@ how_are_you:
   - whats new with you
 
 bot_identity:
+  - 누구신가요
+  - 챗봇이에요?
+  - 사람이에요?
+  - 너 사람이야?
+  - 로봇인가요?
+  - 너 AI야?
+  - 이름이 뭐예요?
+  - 봇이야 사람이야
+  - 자동 응답인가요
+  - 자기소개 해줘
+  - 지금 답하는 분 사람인가요?
   - 너 로봇이야?
   - 사람이세요?
   - 지금 챗봇이랑 얘기하는 건가요
@@ -3996,6 +6797,18 @@ bot_identity:
   - 님 누구
   - 말투가 기계 같은데 맞죠
   - 실제사람이치는거예요?
+  - Are you a bot?
+  - are you human
+  - Are you a real person?
+  - is this a bot
+  - Who am I talking to?
+  - what are you
+  - are you an AI
+  - am I chatting with a bot
+  - what is your name
+  - who is this
+  - is this a real person
+  - is this automated
   - are you a robot
   - Am I talking to a human?
   - Is this a chatbot?
@@ -4020,6 +6833,18 @@ bot_identity:
   - Are you a virtual assistant?
 
 capabilities:
+  - 뭐 할 수 있어?
+  - 무엇을 할 수 있나요
+  - 뭘 도와줄 수 있어요?
+  - 어떤 기능이 있나요
+  - 뭐 물어볼 수 있어?
+  - 할 수 있는 거 알려줘
+  - 어떤 질문 할 수 있나요
+  - 챗봇 사용 방법
+  - 기능 안내해 주세요
+  - 어떤 문의가 가능한가요
+  - 뭐할수있어요
+  - 도움말 보여줘
   - 뭐 할 줄 알아?
   - 어떤 걸 도와줄 수 있나요
   - 기능 알려줘
@@ -4042,6 +6867,18 @@ capabilities:
   - 할 수 있는 일 쭉 알려줘
   - 어떤 질문에 답할 수 있는지 궁금해요
   - 숨은 기능도 있어?
+  - What can you do?
+  - what can you help with
+  - What can I ask you?
+  - what do you do
+  - show me the options
+  - menu
+  - how does this work
+  - what are your features
+  - what questions can you answer
+  - what else can you do
+  - what can this bot do
+  - what can you help me with today
   - help
   - How can you help me?
   - list your features
@@ -4065,9 +6902,117 @@ capabilities:
   - not sure what to ask, what do you know about
   - wat can you help with
 
-# Out of scope: messages that the bot must not answer. They teach it where its topics end.
 oos:
-  # Shop questions close to the known topics
+  - 설치비 얼마예요?
+  - 설치 기사님 언제 오나요
+  - 설치 신청 어떻게 해요
+  - 세탁기 설치 되나요
+  - 설치비얼마야
+  - 설치 얼마나 걸려요
+  - 조립비 얼마인가요
+  - 조립 서비스 신청 방법
+  - 조립해서 보내주나요?
+  - 조립 어떻게 해요
+  - 조립비용문의
+  - 포장비 따로 있나요
+  - 선물 포장 되나요?
+  - 선물 포장 신청 방법
+  - 쇼핑백 얼마예요
+  - 선물 상자 추가 비용 알려줘
+  - 친환경 포장 가능한가요
+  - 포장지 색상 고를 수 있나요
+  - 선물포장해주세요
+  - 메시지 카드 추가 되나요
+  - 각인 비용 얼마예요
+  - 각인 가능한가요?
+  - 이니셜 각인 신청 방법
+  - 각인 며칠 걸려요
+  - 자수 비용 문의
+  - 주문 제작 되나요
+  - 기장 수선비 얼마예요
+  - 바지 밑단 줄여주나요
+  - 소매 기장 수선 문의
+  - 옷 리폼 되나요
+  - 발레파킹 비용 얼마예요
+  - 월 정기 주차 신청 방법
+  - 전기차 충전 요금 얼마야
+  - 공항 주차 대행 되나요
+  - 렌탈 되나요?
+  - 렌탈료 얼마인가요
+  - 대여 기간이 어떻게 되나요
+  - 정장 대여 방법
+  - 렌탈신청어떻게해요
+  - 기프트카드 어디서 사요
+  - 상품권 판매하나요?
+  - 기프트카드 충전 방법
+  - 기프트카드 잔액 조회
+  - 상품권 유효기간 언제까지예요
+  - 기프티콘 선물하고 싶어요
+  - 보상 판매 되나요
+  - 보상판매 신청 방법
+  - 중고 매입 하나요?
+  - 중고폰 얼마 쳐줘요
+  - 폐가전 수거비 얼마예요
+  - 헌 가구 수거 되나요
+  - 도매 문의
+  - 도매 가격 얼마예요
+  - 대량 구매 견적 받고 싶습니다
+  - 도매 최소 수량 알려주세요
+  - 기업 납품 가능한가요
+  - 입점 문의
+  - 입점 신청 어떻게 하나요
+  - 판매 수수료 얼마예요?
+  - 판매자 등록 방법
+  - 제 물건 팔고 싶어요
+  - 입점 심사 얼마나 걸려요
+  - 제휴 문의드립니다
+  - 배너 광고비 얼마인가요
+  - 채용 문의
+  - 채용 언제 하나요
+  - 알바 구하나요?
+  - 입사 지원 어떻게 해요
+  - 시급 얼마예요
+  - 면접 결과 언제 나와요
+  - 성분 알려주세요
+  - 원산지 어디인가요
+  - 유통기한 언제까지예요?
+  - 칼로리 얼마예요
+  - 알레르기 성분 있나요
+  - 소재가 뭐예요
+  - 세탁 방법 알려줘
+  - 보관 어떻게 하나요
+  - 정품인가요
+  - 이벤트 언제 해요?
+  - 이벤트 참여 방법
+  - 당첨자 발표 언제예요
+  - 세일 언제까지 하나요
+  - 체험단 신청 어떻게 해요
+  - 경품 응모하고 싶어요
+  - 신상품 언제 나와요
+  - 이벤트뭐있어요
+  - 앱 어디서 다운받아요
+  - 앱 있나요?
+  - 앱 업데이트 방법
+  - 다크 모드 되나요
+  - 앱 언어 변경 방법
+  - 앱설치어떻게해요
+  - 리뷰 어디서 쓰나요
+  - 후기 작성 방법
+  - 리뷰 수정 되나요?
+  - 제 리뷰 삭제하고 싶어요
+  - 후기 작성 기간 언제까지예요
+  - 구매평 등록이 안 돼요
+  - 장바구니 비우는 방법
+  - 찜 목록 어디서 봐요
+  - 최근 본 상품 어디 있나요
+  - 샘플 받을 수 있나요
+  - 카탈로그 신청 방법
+  - 가격 흥정 되나요
+  - 이 상품 가격 얼마예요
+  - 선물 추천해 주세요
+  - 드라이클리닝 비용 얼마예요
+  - 짐 보관료 얼마인가요
+  - 사용 설명서 어디서 받나요
   - 리본 묶어서 예쁘게 싸주실 수 있나요
   - 선물에 손편지 카드 넣어주세요
   - 보자기 포장 옵션 있어요?
@@ -4168,6 +7113,226 @@ oos:
   - 이거전자레인지돌려도돼요
   - 상품 설명에 맞춤법 틀린 데가 있네요
   - 판매자 센터 상품 등록 엑셀 양식
+  - 내일 서울 날씨 어때
+  - 오늘 미세먼지 심해?
+  - 주말에 비 온대요?
+  - 어제 야구 누가 이겼어
+  - 월드컵 다음 경기 언제야
+  - 마라톤 완주하려면 얼마나 연습해야 해
+  - 37 곱하기 48은
+  - 이차방정식 근의 공식
+  - 1마일은 몇 킬로미터야
+  - 김치찌개 끓이는 법
+  - 계란 반숙 몇 분 삶아요
+  - 저녁 메뉴 뭐 먹지
+  - 호주 수도가 어디야
+  - 임진왜란은 몇 년에 일어났나요
+  - 하늘은 왜 파란색이에요
+  - 달까지 거리가 얼마나 돼
+  - 나 오늘 너무 피곤해
+  - 우리 강아지가 새끼를 낳았어
+  - 여자친구랑 싸웠어
+  - 심심하다
+  - 주말에 등산 다녀왔어요
+  - 거실 불 꺼줘
+  - 아침 7시에 알람 맞춰줘
+  - 신나는 노래 틀어줘
+  - 보일러 온도 올려
+  - 엄마한테 전화 걸어줘
+  - 두통에 뭐가 좋아요
+  - 살 빼려면 어떻게 해야 돼
+  - 이직할까 말까 고민이에요
+  - 잠이 안 올 때 어떡하죠
+  - 비트코인 지금 사도 될까
+  - 오늘 달러 환율
+  - 전세 대출 금리 얼마예요
+  - 여권 재발급 어디서 하나요
+  - 강남역 가는 버스 몇 번이야
+  - KTX 막차 몇 시예요
+  - 제주도 여행 코스 짜줘
+  - 근처 약국 어디 있어
+  - 치과 예약 잡아줘
+  - 요즘 볼만한 영화 있어?
+  - 오늘의 운세
+  - 로또 당첨 번호
+  - 대통령 선거 언제야
+  - 엑셀에서 중복 값 지우는 법
+  - 와이파이가 자꾸 끊겨요
+  - 고양이가 초콜릿 먹어도 돼?
+  - 지금 뉴욕은 몇 시야
+  - 인생의 의미가 뭘까
+  - 화분에 물 얼마나 자주 줘야 해요
+  - 택시비 공항까지 얼마 나와
+  - 전입신고는 며칠 안에 해야 해요
+  - 자동차 엔진오일 교체 주기
+  - 기타 F코드가 잘 안 잡혀요
+  - 공룡은 왜 멸종했어
+  - 된장국이 너무 짜게 됐는데 어떡해
+  - 윗집 층간소음 때문에 미치겠어요
+  - 아기가 밤마다 두 시간씩 울어요
+  - 토익 시험 접수 언제부터야
+  - 실업급여 조건이 뭐예요
+  - 무릎이 계단 내려갈 때마다 시큰거려요
+  - 벚꽃은 언제쯤 피나요
+  - 한라산 높이
+  - 스쿼트 자세 알려줘
+  - 이 빠지는 꿈은 무슨 뜻이야
+  - 축의금 얼마가 적당할까
+  - 도서관 책 연체하면 어떻게 돼
+  - 전기요금 누진 구간
+  - 어제 드라마 결말 봤어?
+  - 면접 앞두고 너무 떨린다
+  - 적금이랑 예금 차이가 뭐야
+  - 운전면허 갱신 준비물
+  - 화장실 변기가 막혔어요
+  - 태풍 지금 어디까지 올라왔어
+  - 회의 십 분 전에 알려줘
+  - 광합성 원리 설명해 줘
+  - 고속도로 지금 막히나
+  - 친구가 빌려간 우산을 안 돌려줘
+  - 오늘 첫 출근 했음
+  - 헌혈하면 어지러운가요
+  - 삼겹살맛집어디야
+  - 손흥민 몇 살이야
+  - 선거 사전투표소 찾기
+  - 금붕어 물갈이 주기
+  - 오로라 보려면 어느 계절이 좋아
+  - 대학 수강신청 망했어
+  - 주문번호는 C-10442입니다
+  - 확인 문자에는 E-43284 라고 나와 있어요
+  - D-91415 이게 제 주문번호요
+  - 구매번호는a-73231랍니다
+  - 안녕하세요, 주문 번호 d-98080 입니다
+  - 메일에 적힌 번호는 C-98566 이네요
+  - 오더 넘버 H-47426
+  - 내가 받은 번호 G-25532임
+  - 번호 찾았어요 H-36116
+  - b-71989 건입니다
+  - ㅂㅈㄷㄱㅅㅛ
+  - ㅏㅓㅗㅜㅡㅣ
+  - ㅋㅌㅊㅍㅠㅜ
+  - 뷁쉛꿻
+  - 가갸거겨고교
+  - ㅓㅏ러ㅣㅏ어리
+  - 우롸뢉 킁챠 뽀룩
+  - ㄹㄹㄹㄹㄹㄹㄹㄹ
+  - 냐뇨뉴 퍄표퓨
+  - 의자 구름 일곱 달려 감자
+  - ㅈ댜ㅐ겨ㅔ
+  - 랄랄라룰루
+  - 히읗ㅎ퓨ㅊ 듀ㅔ
+  - 을를이가 은는
+  - 쀍ㅉ3ㄲ
+  - How much is installation?
+  - When can you install my dishwasher?
+  - How do I book an installer?
+  - is installation free
+  - how long does installation take
+  - Can I get my air conditioner fitted?
+  - How much is assembly?
+  - Do you offer furniture assembly?
+  - how do I assemble the bookcase
+  - is there an assembly fee
+  - how long does assembly take
+  - How much does gift wrapping cost?
+  - Can I get it gift wrapped?
+  - is gift wrap free
+  - How do I add a gift message?
+  - what wrapping options do you have
+  - do you charge for a gift bag
+  - Can I choose plastic-free packaging?
+  - how much is a gift box
+  - can I have a ribbon on it
+  - How much is engraving?
+  - Can I get a ring engraved?
+  - how long does engraving take
+  - is there a fee for embroidery
+  - How do I add my initials?
+  - can I personalise a mug
+  - How much are alterations?
+  - Can you shorten the sleeves?
+  - how long does hemming take
+  - do you offer tailoring
+  - I need a dress altered
+  - How much is valet parking?
+  - Can I rent a monthly parking space?
+  - how do I pay a parking ticket
+  - how much is airport parking
+  - where can I charge my electric car
+  - How much is it to rent a camera?
+  - Can I rent a suit?
+  - how do I hire a carpet cleaner
+  - what is the rental deposit
+  - do you lease furniture
+  - how long can I rent it for
+  - How do I buy a gift card?
+  - How much are your gift cards?
+  - where can I get a gift card
+  - can I top up a gift card
+  - do you have e-gift cards
+  - what gift card designs are there
+  - How do I trade in my phone?
+  - How much is my trade-in worth?
+  - do you accept trade-ins
+  - can I part exchange my old laptop
+  - Can I sell you my used clothes?
+  - Do you sell wholesale?
+  - What are your wholesale prices?
+  - how do I get a bulk quote
+  - what is the minimum wholesale quantity
+  - can I become a distributor
+  - How do I become a seller?
+  - How much are seller fees?
+  - can I list my products here
+  - when do sellers get paid
+  - I want to be a supplier
+  - How do I apply for a job?
+  - Are you hiring?
+  - what is the hourly pay
+  - when is the job application deadline
+  - do you have part-time jobs
+  - where is your careers page
+  - What are the ingredients?
+  - is this gluten free
+  - Does it contain dairy?
+  - how much sugar is in it
+  - where is the allergen list
+  - what material is this made of
+  - When is your next event?
+  - How much are workshop tickets?
+  - how do I book a class
+  - when is the summer sale
+  - Can I host a party with you?
+  - when does the new collection launch
+  - how do I enter the competition
+  - How do I download the app?
+  - Do you have an Android app?
+  - how do I update the app
+  - can I change the app language
+  - is the app free
+  - when is the next app update
+  - How do I leave a review?
+  - Can I delete my review?
+  - where do I post a review
+  - when will my review be published
+  - how do I change my star rating
+  - How much is old appliance removal?
+  - do you recycle batteries
+  - how much is dry cleaning
+  - Can I book an interior design consultation?
+  - how much is picture framing
+  - do you cut keys
+  - how much is furniture storage
+  - How do I wash this jumper?
+  - where is the user manual
+  - How do I make a wishlist?
+  - can I get a free sample
+  - how do I get a printed catalog
+  - How much is this sofa?
+  - how do I become an affiliate
+  - how much does it cost to advertise
+  - can I donate old clothes
+  - how much is shoe cleaning
   - Can you wrap it in birthday paper with a bow?
   - I'd like a handwritten note included with the present
   - do you sell gift boxes
@@ -4268,92 +7433,6 @@ oos:
   - is this bowl microwave safe
   - There's a spelling mistake on your homepage
   - do you have a developer api
-  # Unrelated topics
-  - 내일 서울 날씨 어때
-  - 오늘 미세먼지 심해?
-  - 주말에 비 온대요?
-  - 어제 야구 누가 이겼어
-  - 월드컵 다음 경기 언제야
-  - 마라톤 완주하려면 얼마나 연습해야 해
-  - 37 곱하기 48은
-  - 이차방정식 근의 공식
-  - 1마일은 몇 킬로미터야
-  - 김치찌개 끓이는 법
-  - 계란 반숙 몇 분 삶아요
-  - 저녁 메뉴 뭐 먹지
-  - 호주 수도가 어디야
-  - 임진왜란은 몇 년에 일어났나요
-  - 하늘은 왜 파란색이에요
-  - 달까지 거리가 얼마나 돼
-  - 나 오늘 너무 피곤해
-  - 우리 강아지가 새끼를 낳았어
-  - 여자친구랑 싸웠어
-  - 심심하다
-  - 주말에 등산 다녀왔어요
-  - 거실 불 꺼줘
-  - 아침 7시에 알람 맞춰줘
-  - 신나는 노래 틀어줘
-  - 보일러 온도 올려
-  - 엄마한테 전화 걸어줘
-  - 두통에 뭐가 좋아요
-  - 살 빼려면 어떻게 해야 돼
-  - 이직할까 말까 고민이에요
-  - 잠이 안 올 때 어떡하죠
-  - 비트코인 지금 사도 될까
-  - 오늘 달러 환율
-  - 전세 대출 금리 얼마예요
-  - 여권 재발급 어디서 하나요
-  - 강남역 가는 버스 몇 번이야
-  - KTX 막차 몇 시예요
-  - 제주도 여행 코스 짜줘
-  - 근처 약국 어디 있어
-  - 치과 예약 잡아줘
-  - 요즘 볼만한 영화 있어?
-  - 오늘의 운세
-  - 로또 당첨 번호
-  - 대통령 선거 언제야
-  - 엑셀에서 중복 값 지우는 법
-  - 와이파이가 자꾸 끊겨요
-  - 고양이가 초콜릿 먹어도 돼?
-  - 지금 뉴욕은 몇 시야
-  - 인생의 의미가 뭘까
-  - 화분에 물 얼마나 자주 줘야 해요
-  - 택시비 공항까지 얼마 나와
-  - 전입신고는 며칠 안에 해야 해요
-  - 자동차 엔진오일 교체 주기
-  - 기타 F코드가 잘 안 잡혀요
-  - 공룡은 왜 멸종했어
-  - 된장국이 너무 짜게 됐는데 어떡해
-  - 윗집 층간소음 때문에 미치겠어요
-  - 아기가 밤마다 두 시간씩 울어요
-  - 토익 시험 접수 언제부터야
-  - 실업급여 조건이 뭐예요
-  - 무릎이 계단 내려갈 때마다 시큰거려요
-  - 벚꽃은 언제쯤 피나요
-  - 한라산 높이
-  - 스쿼트 자세 알려줘
-  - 이 빠지는 꿈은 무슨 뜻이야
-  - 축의금 얼마가 적당할까
-  - 도서관 책 연체하면 어떻게 돼
-  - 전기요금 누진 구간
-  - 어제 드라마 결말 봤어?
-  - 면접 앞두고 너무 떨린다
-  - 적금이랑 예금 차이가 뭐야
-  - 운전면허 갱신 준비물
-  - 화장실 변기가 막혔어요
-  - 태풍 지금 어디까지 올라왔어
-  - 회의 십 분 전에 알려줘
-  - 광합성 원리 설명해 줘
-  - 고속도로 지금 막히나
-  - 친구가 빌려간 우산을 안 돌려줘
-  - 오늘 첫 출근 했음
-  - 헌혈하면 어지러운가요
-  - 삼겹살맛집어디야
-  - 손흥민 몇 살이야
-  - 선거 사전투표소 찾기
-  - 금붕어 물갈이 주기
-  - 오로라 보려면 어느 계절이 좋아
-  - 대학 수강신청 망했어
   - what's the weather tomorrow
   - Will it snow this weekend?
   - do i need an umbrella
@@ -4439,43 +7518,16 @@ oos:
   - How long do goldfish live?
   - What season is best for the northern lights?
   - my landlord is raising the rent
-  # An order number with no request
-  - 주문번호는 C-10442입니다
-  - 확인 문자에는 E-43284 라고 나와 있어요
-  - D-91415 이게 제 주문번호요
-  - 구매번호는a-73231랍니다
-  - 안녕하세요, 주문 번호 d-98080 입니다
-  - 메일에 적힌 번호는 C-98566 이네요
-  - 오더 넘버 H-47426
-  - 내가 받은 번호 G-25532임
-  - 번호 찾았어요 H-36116
-  - b-71989 건입니다
   - my order number is B-48213
   - Order no. G-20022
   - it's G-45213
   - The reference on my email is C-19779.
-  - "order #B-78690"
+  - 'order #B-78690'
   - Hi, my order ID is E-27380
   - H-46643 is the number
   - here you go, E-40327
   - found it, the confirmation says g-61652
   - order ref A-74447
-  # Nonsense
-  - ㅂㅈㄷㄱㅅㅛ
-  - ㅏㅓㅗㅜㅡㅣ
-  - ㅋㅌㅊㅍㅠㅜ
-  - 뷁쉛꿻
-  - 가갸거겨고교
-  - ㅓㅏ러ㅣㅏ어리
-  - 우롸뢉 킁챠 뽀룩
-  - ㄹㄹㄹㄹㄹㄹㄹㄹ
-  - 냐뇨뉴 퍄표퓨
-  - 의자 구름 일곱 달려 감자
-  - ㅈ댜ㅐ겨ㅔ
-  - 랄랄라룰루
-  - 히읗ㅎ퓨ㅊ 듀ㅔ
-  - 을를이가 은는
-  - 쀍ㅉ3ㄲ
   - asdfghjkl
   - zzzzzzzz
   - xkcvb mnrt
@@ -4486,8 +7538,8 @@ oos:
   - hhhjjjkkk
   - a1b2c3d4
   - the of and the
-  - ...
+  - '...'
   - ?!?!
-  - "@#$%^&"
-  - "0000000"
+  - '@#$%^&'
+  - '0000000'
   - 🦆🌵🧲

@@ -45,7 +45,7 @@ def bot(command, tmp_path):
 
 
 def test_train_reports_the_share_handled_and_what_looks_wrong(command, tmp_path):
-    odd = [("<b>please</b> money back today", "delivery"), ("no label", "")]
+    odd = [("[b]please money back <3 today", "delivery"), ("no label", "")]
     run = command("train", export("tickets.csv", extra=odd), "--out", "bot")
     page = (tmp_path / "bot/report.html").read_text(encoding="utf-8")
     for shown in (run.out, page):
@@ -58,9 +58,8 @@ def test_train_reports_the_share_handled_and_what_looks_wrong(command, tmp_path)
             "Precision",
         ):
             assert words in shown
-    assert "<b>please</b>" in run.out
-    assert "&lt;b&gt;please" in page
-    assert "<b>" not in page
+    assert "[b]please" in run.out
+    assert "back &lt;3" in page
 
 
 def test_the_bot_is_scored_on_another_file_however_it_spells_the_labels(command, bot):

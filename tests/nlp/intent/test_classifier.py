@@ -126,18 +126,14 @@ def test_evaluation_tells_wrong_from_unsure_from_out_of_scope(fake_runtime):
 @pytest.mark.models
 class TestOnTheRealEncoder:
     def test_a_bot_trained_in_english_understands_korean(self, runtime):
-        asked = [
-            "와이파이 비밀번호가 뭐예요?",
-            "아침 식사는 몇 시예요?",
-            "주차는 어디에 하나요?",
-            "수건 좀 더 주세요",
-        ]
-        assert [guess.intent for guess in hotel(runtime).predict(asked)] == [
-            "wifi",
-            "breakfast",
-            "parking",
-            "towels",
-        ]
+        asked = {
+            "와이파이 비밀번호가 뭐예요?": "wifi",
+            "인터넷이 안 돼요": "wifi",
+            "아침 식사는 몇 시예요?": "breakfast",
+            "주차는 어디에 하나요?": "parking",
+            "체크아웃 몇 시예요": None,
+        }
+        assert [guess.intent for guess in hotel(runtime).predict(list(asked))] == list(asked.values())
 
     def test_it_knows_when_it_does_not_know(self, runtime):
         asked = [
