@@ -83,19 +83,28 @@ class Reader:
         }
 
     def _requests(self, text: str, whole: Prediction) -> list[str]:
-        main = [whole.intent] if whole.intent else []
+        """Halves of the message show a second request, or the one that a story around it had blurred."""
+        found = [whole.intent] if whole.intent else []
         if whole.intent in self._bot.chat_skills:
-            return main
+            return found
         for pair in pairs(text):
-            both = [self._support_intent(half) for half in self._bot.classifier.predict(pair)]
-            if both[0] and both[1] and both[0] != both[1]:
-                return [both[1], both[0]] if both[1] == whole.intent else [both[0], both[1]]
-        return main
+            sure = list(
+                dict.fromkeys(filter(None, map(self._sure_request, self._bot.classifier.predict(pair))))
+            )
+            if skills := [name for name in sure if name in self._bot.chat_skills]:
+                return skills[:1]
+            if len(sure) == 2:
+                return sorted(sure, key=lambda name: name != whole.intent)
+            if not any(map(self._is_request, found)):
+                found = sure or found
+        return found
 
-    def _support_intent(self, prediction: Prediction) -> str | None:
-        intent = self._bot.definition.intents.get(prediction.intent or "")
-        sure = intent and not intent.small_talk and prediction.confidence >= SURE_OF_HALF
-        return prediction.intent if sure else None
+    def _sure_request(self, half: Prediction) -> str | None:
+        return half.intent if self._is_request(half.intent) and half.confidence >= SURE_OF_HALF else None
+
+    def _is_request(self, name: str | None) -> bool:
+        intent = self._bot.definition.intents.get(name or "")
+        return name is not None and not (intent and intent.small_talk)
 
     # A missing model disables its own skill, not the conversation.
 
