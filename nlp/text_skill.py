@@ -26,7 +26,9 @@ class TextSkill(Skill[TextRequest, Response]):
 
     def parse(self, message: Message) -> TextRequest | Ask:
         text = self._text_in(message).strip()
-        return TextRequest(text=text) if text else Ask(in_language(self.question, message.language))
+        if text:
+            return TextRequest(text=text)
+        return Ask(in_language(self.question, message.language), literal=True)
 
     def run(self, request: TextRequest) -> Response:
         return self.run_many([request])[0]

@@ -42,11 +42,15 @@ class Message:
 
 @dataclass(frozen=True)
 class Ask:
-    """A question for what the message left out. `remember` comes back with the answer."""
+    """A question for what the message left out. `remember` comes back with the answer.
+
+    With `literal`, the answer is text to work on, and is taken as such even if it reads like a request.
+    """
 
     text: str
     remember: Mapping[str, JsonValue] = field(default_factory=dict)
     choices: Sequence[str] = ()
+    literal: bool = False
 
 
 class Reply(BaseModel):

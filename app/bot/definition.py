@@ -1,16 +1,50 @@
 """What `bot.yml` may say."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+from ruamel.yaml import YAML
 
 Priority = Literal["low", "normal", "high", "urgent"]
-Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2}$")]
-Texts = dict[Language, Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]]
+ENTITIES = ("EMAIL", "PHONE", "URL", "PER", "ORG", "LOC")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_COUNTRIES = {"kr": "ko", "jp": "ja", "cn": "zh", "us": "en", "gb": "en"}
+
+
+def _is_language(code: str) -> str:
+    if code.lower() in _COUNTRIES:
+        raise ValueError(f"{code} is a country; its language is {_COUNTRIES[code.lower()]}")
+    if not re.fullmatch("[A-Za-z]{2}", code):
+        raise ValueError(
+            "not a language such as en or ko. In braces, text with a comma needs quotation marks"
+        )
+    return code.lower()
+
+
+def _by_language(texts: object) -> object:
+    if isinstance(texts, str):
+        raise ValueError('give it by language, as in {en: "...", ko: "..."}')
+    return texts
+
+
+Language = Annotated[str, AfterValidator(_is_language)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[dict[Language, Text], BeforeValidator(_by_language)]
 
 
 def _compiles(pattern: str) -> str:
+    if "\b" in pattern:
+        raise ValueError(r"in double quotation marks, \b is a backspace. Use single ones")
     try:
         matches_nothing = re.compile(pattern).fullmatch("")
     except re.error as error:
@@ -23,8 +57,16 @@ def _compiles(pattern: str) -> str:
 Pattern = Annotated[str, AfterValidator(_compiles)]
 
 
+class Misplaced(ValueError):
+    """A fault that only shows beside the rest of the file, with the keys that lead to it."""
+
+    def __init__(self, message: str, *place: str) -> None:
+        super().__init__(message)
+        self.place = place
+
+
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Detail(Section):
@@ -32,12 +74,14 @@ class Detail(Section):
 
     ask: Texts = Field(min_length=1)
     pattern: Pattern | None = None
-    entity: str | None = None
+    entity: Annotated[str, StringConstraints(to_upper=True)] | None = None
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if (self.pattern is None) == (self.entity is None):
             raise ValueError("give either a pattern or an entity")
+        if self.entity not in (None, *ENTITIES):
+            raise ValueError(f"choose an entity from {', '.join(ENTITIES)}")
         return self
 
 
@@ -64,6 +108,11 @@ class Rule(Section):
     enabled: bool = True
 
 
+def built_in_rules() -> dict[str, Rule]:
+    rules = YAML(typ="safe").load(Path(__file__).with_name("rules.yml"))
+    return {name: Rule.model_validate(rule) for name, rule in rules.items()}
+
+
 class Training(Section):
     max_error: float = Field(0.05, gt=0, lt=1)
     unknown_share: float = Field(0.1, ge=0, lt=1)
@@ -71,7 +120,7 @@ class Training(Section):
 
 
 class Definition(Section):
-    format: Literal[1]
+    format: Annotated[int, Field(ge=1, le=1)]
     name: str
     language: Language = "en"  # until a customer's own is clear
     team: str = "support"  # for hand-offs that name none
@@ -84,11 +133,16 @@ class Definition(Section):
     intents: dict[str, Intent] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _needs_are_details(self) -> Self:
+    def _names_refer_to_something(self) -> Self:
         for name, intent in self.intents.items():
             if unknown := [need for need in intent.needs if need not in self.details]:
-                known = ", ".join(self.details) or "none"
-                raise ValueError(f"intent {name} needs {unknown[0]}, which is not under details ({known})")
+                raise Misplaced(f"{unknown[0]} is not under details", "intents", name, "needs")
+            for slot in PLACEHOLDER.findall(" ".join(intent.answer.values())):
+                if slot not in intent.needs:
+                    raise Misplaced(f"{{{slot}}} is not among this intent's needs", "intents", name, "answer")
+        for name, rule in self.rules.items():
+            if not rule.patterns and name not in built_in_rules():
+                raise Misplaced(f"only {' and '.join(built_in_rules())} may have no patterns", "rules", name)
         return self
 
     @property

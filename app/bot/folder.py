@@ -3,10 +3,10 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, MappingNode, Node, YAMLError
 
 from app.bot.definition import Definition
 from nlp.intent.example import Example
@@ -17,6 +17,8 @@ EXAMPLES = "examples.yml"
 MODEL = "model"
 REPORT = "report.html"
 DEMO = Path(__file__).parent.parent / "demo"
+
+_QUOTING = "text with a colon or braces needs quotation marks"
 
 Shape = TypeVar("Shape")
 
@@ -30,12 +32,11 @@ def read_definition(folder: Path) -> Definition:
         raise InvalidInput(
             f"{folder} has no {DEFINITION}. Make a bot with `sangdam train FILE --out {folder}`."
         )
-    return _read(folder / DEFINITION, TypeAdapter(Definition), "safe")
+    return _read(folder / DEFINITION, TypeAdapter(Definition))
 
 
 def read_examples(folder: Path) -> list[Example]:
-    # As plain strings, so that a message such as `007` or `true` stays what was typed.
-    by_intent = _read(folder / EXAMPLES, TypeAdapter(dict[str, list[str]]), "base")
+    by_intent = _read(folder / EXAMPLES, TypeAdapter(dict[str, list[str]]))
     return [
         Example(text, intent, f"{EXAMPLES}, {intent} no. {number}")
         for intent, texts in by_intent.items()
@@ -71,30 +72,44 @@ def _dump(document: object, style: str) -> str:
     return text.getvalue()
 
 
-def _read(path: Path, shape: TypeAdapter[Shape], style: str) -> Shape:
+def _read(path: Path, shape: TypeAdapter[Shape]) -> Shape:
     try:
-        return shape.validate_python(YAML(typ=style).load(path))
+        # As plain strings, so that text such as `007`, `no` or `2026-13-45` stays what was typed.
+        return shape.validate_python(YAML(typ="base").load(path))
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         if mark is None:
             raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-        raise InvalidInput(f"{path}, line {mark.line + 1}: {getattr(error, 'problem', '')}.") from None
+        problem = getattr(error, "problem", "")
+        raise InvalidInput(
+            f"{path}, line {mark.line + 1}: {problem}. Check the indentation; {_QUOTING}."
+        ) from None
     except ValidationError as error:
         fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
+        place = getattr(fault.get("ctx", {}).get("error"), "place", fault["loc"])
         cause = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
             cause = "no such setting"
-        elif fault["type"] == "string_type" and isinstance(fault["input"], dict):
-            cause = "text with a colon or braces needs quotation marks"
-        line = _line(YAML().load(path), fault["loc"])
-        raise InvalidInput(f"{path}, line {line}: {place + ': ' if place else ''}{cause}.") from None
+        elif fault["type"] == "string_type":
+            cause = _QUOTING
+        keys = ".".join(str(step) for step in place if step != "[key]")
+        line = _line(YAML(typ="base").compose(path), place)
+        raise InvalidInput(f"{path}, line {line}: {keys and keys + ': '}{cause}.") from None
 
 
-def _line(node: Any, place: Sequence[str | int]) -> int:
+def _line(node: Node, place: Sequence[str | int]) -> int:
     line = 0
     for step in place:
-        if step not in (getattr(getattr(node, "lc", None), "data", None) or {}):
+        if isinstance(node, MappingNode):
+            entries = {key.value: (key, value) for key, value in node.value}
+        else:
+            entries = (
+                {at: (item, item) for at, item in enumerate(node.value) if isinstance(item, Node)}
+                if node
+                else {}
+            )
+        if step not in entries:
             break
-        line, node = node.lc.data[step][0], node[step]
+        key, node = entries[step]
+        line = key.start_mark.line
     return line + 1

@@ -25,7 +25,7 @@ from app.bot.learning import FINGERPRINT, enabled_skills, fingerprint, lessons
 from app.bot.report import Report, make_report, report_html
 from app.files.columns import Columns
 from app.files.datasets import read_dataset
-from app.files.labels import respelt
+from app.files.labels import renamed
 from nlp.entities.masking import mask
 from nlp.intent.training import Progress, train
 from nlp.language import detect
@@ -41,7 +41,7 @@ _NEW_DEFINITION = """\
 # Give an intent an approved answer and the bot replies with it. Without one, a person takes over.
 #
 #   delivery_fee:
-#     answer: {{en: Delivery is free., ko: 배송비는 무료입니다.}}
+#     answer: {{en: "Delivery is free.", ko: "배송비는 3,000원입니다."}}
 #     team: shipping
 format: 1
 name: {name}
@@ -77,15 +77,21 @@ def read_sources(sources: Sequence[Path], columns: Columns) -> tuple[Dataset, Pa
     files = [source for source in sources if source not in bots]
     dataset = read_dataset(files, columns) if files else Dataset()
     dataset.examples = [replace(example, text=mask(example.text)) for example in dataset.examples]
-    for bot in bots:
-        definition = read_definition(bot)
-        dataset = respelt(dataset, definition.intents)
-        dataset.intents |= definition.intents
-        relabelled = {example.text for example in dataset.examples}
-        own = [example for example in read_examples(bot) if example.text not in relabelled]
-        dataset.examples[:0] = own
-        dataset.taken.insert(0, f"{bot}: its definition and {len(own):,} examples.")
-    return dataset, next(iter(bots), None)
+    return (_added_to(bots[0], dataset), bots[0]) if bots else (dataset, None)
+
+
+def _added_to(bot: Path, dataset: Dataset) -> Dataset:
+    intents = read_definition(bot).intents
+    dataset = renamed(dataset, intents)
+    relabelled = {example.text for example in dataset.examples}
+    own = [example for example in read_examples(bot) if example.text not in relabelled]
+    taken = [f"{bot}: its definition and {len(own):,} examples.", *dataset.taken]
+    for name, intent in dataset.intents.items():
+        if name not in intents:
+            taken.append(f"New intent: {name}.")
+        elif intent.answer.items() - intents[name].answer.items():
+            taken.append(f"NOT taken: another answer for {name}. To use it, edit {bot / DEFINITION}.")
+    return replace(dataset, examples=own + dataset.examples, intents=dataset.intents | intents, taken=taken)
 
 
 def make_bot(
@@ -114,7 +120,7 @@ def make_bot(
         )
         report = make_report(definition, dataset, trained)
         (staged / DEFINITION).write_text(definition_text(definition, written), encoding="utf-8")
-        if base and [example.text for example in read_examples(base)] == [e.text for e in dataset.examples]:
+        if base and examples_text(read_examples(base)) == examples_text(dataset.examples):
             shutil.copyfile(base / EXAMPLES, staged / EXAMPLES)  # with its comments
         else:
             (staged / EXAMPLES).write_text(examples_text(dataset.examples), encoding="utf-8")

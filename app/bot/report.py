@@ -83,14 +83,14 @@ def _verdict(trained: Trained, max_error: float) -> list[str]:
         if offer := min(choice.curve, key=lambda point: abs(point.share - 0.5), default=None):
             advice += f", or allow more: --max-error {offer.bound + 0.01:.2f} should handle {offer.share:.0%}"
         return [f"This data does not support an error of {budget}, so it will answer nothing.", f"{advice}."]
-    notes = [f"{answers}, which best balances wrong answers against needless hand-offs."]
+    notes = [f"{answers}, chosen to balance wrong answers against needless hand-offs."]
     if point:
         notes.append(
             f"Of held-out rows it answered {point.share:.1%}, and {point.error:.1%} of those wrongly."
         )
     return [
         f"Nothing can be promised: this data is too thin to show that wrong answers stay within {budget}.",
-        " ".join([*notes, "Add real messages, 20 or more an intent, to get a promise."]),
+        " ".join([*notes, "More real, different messages or a larger --max-error would allow a promise."]),
     ]
 
 
@@ -105,6 +105,10 @@ def _assumptions(trained: Trained) -> list[str]:
 
 def _coverage(definition: Definition, dataset: Dataset, trained: Trained) -> list[str]:
     notes = []
+    if trained.distinct < 0.95 * len(dataset.examples):
+        notes.append(
+            f"Copies count once: {len(dataset.examples):,} rows hold {trained.distinct:,} different messages."
+        )
     if trained.fitted < trained.distinct:
         notes.append(
             f"It was fitted on {trained.fitted:,} of {trained.distinct:,} distinct messages, thinning the "

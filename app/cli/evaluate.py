@@ -34,18 +34,23 @@ def evaluate(
 ) -> None:
     """Score a bot on labelled messages."""
     from app.bot.bot import open_bot
+    from app.bot.folder import DEMO, read_examples
     from app.bot.making import read_sources
     from app.cli.printing import plain_console, print_dataset, print_scores, print_table
     from app.files.columns import Columns
-    from app.files.labels import respelt
+    from app.files.labels import renamed
     from nlp.intent import evaluation
+    from nlp.intent.rows import text_key
     from sangdam.runtime import Runtime
 
     console, notes = plain_console(), plain_console(stderr=True)
     dataset, _ = read_sources([file], Columns(text=text_column or (), label=label_column, sheet=sheet))
     print_dataset(notes, dataset)
-    classifier = open_bot(bot, Runtime()).classifier
-    result = evaluation.evaluate(classifier, respelt(dataset, classifier.card.intents).examples)
+    opened = open_bot(bot, Runtime())
+    result = evaluation.evaluate(opened.classifier, renamed(dataset, opened.definition.intents).examples)
+    learned = {text_key(example.text) for example in read_examples(bot or DEMO)}
+    if seen := sum(text_key(example.text) in learned for example in dataset.examples):
+        notes.print(f"{seen:,} of these rows are among the bot's own examples, which flatters the scores.")
     if unknown := result.unknown_labels:
         names = ", ".join(map(repr, unknown[:5]))
         if result.out_of_scope_rows == result.rows:

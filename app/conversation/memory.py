@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 class Asked(BaseModel):
     skill: str
     remembered: dict[str, JsonValue]
+    literal: bool = False
 
 
 class Memory(BaseModel):
@@ -14,7 +15,15 @@ class Memory(BaseModel):
     language: str | None = None
     misses: int = 0  # messages in a row that led nowhere
     details: dict[str, str] = {}
+    bound: dict[str, dict[str, str]] = {}  # details that belong to one intent only
     waiting: list[str] = []  # intents that still lack a detail
+    interrupted: bool = False  # the customer has since turned to something else
     offered: list[str] = []  # the "did you mean" choices
     unclear: str = ""  # the message that they were offered for
     asked: Asked | None = None  # a skill's open question
+
+    def details_of(self, intent: str) -> dict[str, str]:
+        return self.details | self.bound.get(intent, {})
+
+    def but(self, **changes: object) -> "Memory":
+        return self.model_copy(update=changes)

@@ -18,7 +18,7 @@ from sangdam.errors import ModelUnavailable
 from sangdam.runtime import Runtime
 
 SURE_OF_HALF = 0.9  # half a sentence is less like the examples that set the threshold
-DELIGHTED = 0.8  # swearing in praise is not anger
+DELIGHTED = 0.8
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Reading:
     text: str  # the customer's own words
     language: str
     prediction: Prediction
-    requests: list[str]  # the intents that it is sure of, the main one first
+    requests: dict[str, str]  # the intents that it is sure of, the main one first, with their words
     sentiment: str | None
     entities: list[Entity]
     rule: Match | None
@@ -57,7 +57,7 @@ class Reader:
                 entities=entities,
                 rule=self._rules.match(request),
                 wants_person=bool(cues.PERSON.search(request)),
-                furious=cues.sounds_furious(request) and not delighted,
+                furious=cues.sounds_furious(request, delighted),
             )
             readings.append(reading)
         return readings
@@ -82,21 +82,20 @@ class Reader:
             name: words for name, skill in self._bot.chat_skills.items() if (words := skill.instruction(text))
         }
 
-    def _requests(self, text: str, whole: Prediction) -> list[str]:
-        """Halves of the message show a second request, or the one that a story around it had blurred."""
-        found = [whole.intent] if whole.intent else []
+    def _requests(self, text: str, whole: Prediction) -> dict[str, str]:
+        """Halves of the message show a second request, or one hidden by small talk or by a skill's text."""
+        found = {whole.intent: text} if whole.intent else {}
         if whole.intent in self._bot.chat_skills:
             return found
         for pair in pairs(text):
-            sure = list(
-                dict.fromkeys(filter(None, map(self._sure_request, self._bot.classifier.predict(pair))))
-            )
-            if skills := [name for name in sure if name in self._bot.chat_skills]:
-                return skills[:1]
-            if len(sure) == 2:
-                return sorted(sure, key=lambda name: name != whole.intent)
-            if not any(map(self._is_request, found)):
-                found = sure or found
+            names = map(self._sure_request, self._bot.classifier.predict(pair))
+            sure = {name: half for name, half in zip(names, pair, strict=True) if name}
+            skills = [name for name in sure if name in self._bot.chat_skills]
+            if len(sure) == 2 and not skills:
+                return dict(sorted(sure.items(), key=lambda request: request[0] != whole.intent))
+            # One sure half does not overrule doubt about the whole, which the error budget was set on.
+            if (skills or (sure and found)) and not any(map(self._is_request, found)):
+                found = {skills[0]: text} if skills else sure
         return found
 
     def _sure_request(self, half: Prediction) -> str | None:

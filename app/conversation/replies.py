@@ -1,9 +1,8 @@
 """Put a decision into words: the bot's approved answers, and the few sentences that every bot shares."""
 
-import re
 from collections.abc import Mapping
 
-from app.bot.definition import Definition
+from app.bot.definition import PLACEHOLDER, Definition
 from app.conversation.decision import Decision
 from app.conversation.outcome import Route
 from sangdam.skill import Reply, in_language
@@ -31,14 +30,13 @@ _HANDED_OFF_URGENTLY = {
     "en": "I've passed this to our team as urgent. Anything you add here will reach them too.",
     "ko": "긴급 건으로 상담원에게 전달했습니다. 여기에 더 남겨 주시는 내용도 함께 전달됩니다.",
 }
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def word(
     decision: Decision, route: Route, bot: Definition, titles: Mapping[str, Mapping[str, str]]
 ) -> list[Reply]:
     language = route.language
-    replies = [_answer(bot, name, decision.memory.details, language) for name in decision.answers]
+    replies = [_answer(bot, name, decision.memory.details_of(name), language) for name in decision.answers]
     person = in_language(_PERSON, language)
     if decision.action == "handoff":
         notice = _HANDED_OFF_URGENTLY if route.priority == "urgent" else _HANDED_OFF
@@ -65,6 +63,6 @@ def word(
 
 def _answer(bot: Definition, name: str, details: Mapping[str, str], language: str) -> Reply:
     intent = bot.intents[name]
-    text = _PLACEHOLDER.sub(lambda slot: details.get(slot[1], slot[0]), in_language(intent.answer, language))
+    text = PLACEHOLDER.sub(lambda slot: details[slot[1]], in_language(intent.answer, language))
     suggestions = intent.suggestions.get(language)
     return Reply(text=text, data={"choices": suggestions} if suggestions else {})

@@ -8,7 +8,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from app.bot.bot import Bot, open_bot
-from app.conversation.decision import Decision, Situation, decide, picked, queue_of
+from app.conversation import cues
+from app.conversation.choices import picked
+from app.conversation.decision import Decision, Situation, decide, queue_of
 from app.conversation.memory import Asked, Memory
 from app.conversation.outcome import Outcome, Route
 from app.conversation.reading import Reader, Reading
@@ -52,33 +54,28 @@ class Responder:
         memory = self._still_valid(Memory.model_validate(stored))
         [reading] = self._reader.read([message.text], memory.language or message.language)
         message = replace(message, language=reading.language)
-        follow_up = replace(message, remembered=memory.asked.remembered) if memory.asked else None
-        if (
-            memory.asked
-            and follow_up
-            and self._answers(self.chat_skills[memory.asked.skill], follow_up, reading)
-        ):
+        if memory.asked and self._answers(memory.asked, message, reading):
             # The text that a skill asked for says nothing of the language that the customer speaks.
             reading = replace(reading, language=memory.language or reading.language)
-            message = replace(follow_up, language=reading.language)
-        situation = Situation(memory, self._titles, message.remembered is not None, self._skill_for(message))
+            message = replace(message, language=reading.language, remembered=memory.asked.remembered)
+        choice = picked(reading.text, memory.offered, self._titles)
+        situation = Situation(memory, choice, message.remembered is not None, self._skill_for(message))
 
         decision = decide(reading, self.definition, situation)
         route = self._route(reading, decision)
         if decision.skill is None:
-            return Outcome(
-                route, word(decision, route, self.definition, self._titles), _dump(decision.memory)
-            )
-        if picked(reading.text, situation):
+            replies = word(decision, route, self.definition, self._titles)
+            return Outcome(route, replies, _dump(decision.memory))
+        if choice:
             message = replace(message, text=memory.unclear)
         result = yield from _run(self.chat_skills[decision.skill], message)
         if isinstance(result, Reply):
             return Outcome(route, [result], _dump(decision.memory))
-        asked = Asked(skill=decision.skill, remembered=dict(result.remember))
+        asked = Asked(skill=decision.skill, remembered=dict(result.remember), literal=result.literal)
         return Outcome(
             route.model_copy(update={"action": "clarify", "reason": "missing_detail"}),
             [Reply(text=result.text, data={"choices": list(result.choices)} if result.choices else {})],
-            _dump(decision.memory.model_copy(update={"asked": asked})),
+            _dump(decision.memory.but(asked=asked)),
         )
 
     def _still_valid(self, memory: Memory) -> Memory:
@@ -88,15 +85,19 @@ class Responder:
             return memory
         return Memory(language=memory.language, details=memory.details)
 
-    def _answers(self, skill: Skill, follow_up: Message, reading: Reading) -> bool:
+    def _answers(self, asked: Asked, message: Message, reading: Reading) -> bool:
         """Whether the message moves the skill's question on, rather than changing the topic."""
-        if skill.name in reading.requests and skill.instruction(follow_up.text):
-            return False  # a whole new request
+        skill = self.chat_skills[asked.skill]
+        if skill.name in reading.requests:
+            if skill.instruction(message.text):
+                return False  # a whole new request
+        elif reading.requests and (not asked.literal or cues.SECOND_THOUGHTS.match(reading.text)):
+            return False
         try:
-            step = skill.parse(follow_up)
+            step = skill.parse(replace(message, remembered=asked.remembered))
         except SangdamError:
             return True
-        return not isinstance(step, Ask) or dict(step.remember) != follow_up.remembered
+        return not isinstance(step, Ask) or dict(step.remember) != asked.remembered
 
     def _skill_for(self, message: Message) -> str | None:
         media_type = message.attachment.media_type if message.attachment else ""

@@ -2,11 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
-from ruamel.yaml import YAML
-
-from app.bot.definition import Definition, Priority, Rule
+from app.bot.definition import Definition, Priority, Rule, built_in_rules
 from app.conversation.cues import affirms
 
 _URGENCY = ["urgent", "high", "normal", "low"]
@@ -21,8 +18,7 @@ class Match:
 
 class Rules:
     def __init__(self, definition: Definition) -> None:
-        built_in = YAML(typ="safe").load(Path(__file__).with_suffix(".yml"))
-        rules = {name: Rule.model_validate(rule) for name, rule in built_in.items()}
+        rules = built_in_rules()
         for name, own in definition.rules.items():
             patterns = [*rules.get(name, Rule()).patterns, *own.patterns]
             rules[name] = rules.get(name, own).model_copy(

@@ -4,6 +4,12 @@
 # Quote a message that holds ": " or " #", or that starts with punctuation.
 
 order_status:
+  - 월요일에 시킨 운동화 지금 어디쯤 왔나요?
+  - A-20391 아직도 상품준비중이던데 출발은 한 건가요
+  - 안녕하세요, 엄마 생신 선물로 주문한 스카프가 사흘째 옥천허브에서 안 움직여서요. 확인 부탁드립니다.
+  - 내 택배 왜 안옴
+  - 어제 결제한 가습기 기사님한테 넘어갔는지 궁금해요
+  - 주문한 지 일주일이 넘었는데 물건 보냈다는 문자 한 통이 없네요
   - 배송 언제 오나요?
   - 택배 언제 와요
   - 언제 도착해요?
@@ -102,6 +108,12 @@ order_status:
   - 시킨 고양이 모래 함흥차사네
   - 비회원 주문 위치 확인
   - 주문한거출발은했어요?
+  - Hi, I bought a desk lamp last Tuesday and haven't heard a thing since. Has it left your warehouse?
+  - any update on B-77412?
+  - The courier page has said "label created" for four days now
+  - Could you send me the tracking link for the boots I ordered, please?
+  - I'm trying to work out whether to stay home today. Is my coffee machine on the van yet?
+  - My parcel was due yesterday and it's still showing in transit
   - Where is my order?
   - where's my package
   - Where is my parcel?
@@ -194,6 +206,13 @@ order_status:
   - paid last wk, still says unfulfilled
 
 cancel_order:
+  - 방금 실수로 결제 눌렀어요 없던 걸로 해주세요
+  - C-10482 취소요
+  - 남편이 똑같은 걸 벌써 사 왔네요ㅠ 아침에 주문한 거 보내지 말아 주세요
+  - 아직 출고 전이면 그냥 안 살게요
+  - 여행이 무산돼서 어젯밤에 주문한 캐리어가 필요 없어졌습니다. 발송 전에 철회하고 싶습니다.
+  - 주문취소 버튼이 어딨어요?
+  - 딴 데가 더 싸서 좀 전에 산 거 췻소하려구요
   - 주문 취소해 주세요
   - 주문 취소하고 싶어요
   - 그냥 취소할게요
@@ -291,6 +310,13 @@ cancel_order:
   - 배송 전 구매 철회
   - 어제시킨거없던일로해줘
   - 지름신 왔었음 출고 전에 무르고 싶음
+  - Please don't send the blender I ordered this morning, I've changed my mind
+  - cancle A-55120
+  - My toddler got hold of my phone and bought a tent ten minutes ago. Can you stop it?
+  - Is it too late to call off my order? It still says preparing.
+  - Hello, the party's been scrapped so I no longer need the decorations I paid for last night. Please pull the order before it goes out.
+  - placed an order by accident, how do i undo it
+  - I'd like to withdraw my purchase before it is dispatched.
   - I want to cancel my order
   - How do I cancel an order?
   - Can I cancel my order?
@@ -382,6 +408,18 @@ cancel_order:
   - stop order not yet sent
 
 change_address:
+  - 아 이사 전 집으로 시켜버렸어요 어떡하죠
+  - A-31877 회사 말고 집으로 받을 수 있을까요?
+  - 방금 주문했는데 동호수를 잘못 적었어요. 302호가 아니라 203호예요
+  - 배송지변경 부탁드려요
+  - 다음 주 내내 친정에 가 있게 돼서 어제 산 기저귀를 그쪽으로 보내주셨으면 합니다
+  - 친구 선물인데 받는 곳을 우리집으로 해놨네;; 친구네로 돌려줘
+  - 안녕하세요 주문서에 도로명을 틀리게 썼는데 출고 전에 고칠 수 있나요
+  - 받는 분 이름을 바꾸고 싶어요
+  - 수령인 변경해 주세요
+  - 받는 사람을 동생으로 바꿔 주세요
+  - 수취인 연락처를 잘못 적었어요
+  - 택배 받을 사람을 다른 사람으로 변경할래요
   - 배송지 변경해 주세요
   - 배송지 바꾸고 싶어요
   - 배송 주소 변경 방법
@@ -479,6 +517,16 @@ change_address:
   - 택배 행선지 변경
   - 이번택배회사로받을래요
   - 결제하고 보니 전남친 집 주소임
+  - Just realised my order is going to my old flat!
+  - Can you send D-40218 to my office instead?
+  - i left off the apartment number when i checked out, its 14B
+  - Hi there, I'll be staying at my sister's in Daegu when the package is due. Could it go to her place?
+  - wrong postcode on the order I just placed
+  - Need to change the delivery adress on yesterday's purchase
+  - Autofill put my ex's house as the destination for my headphones. Please reroute them.
+  - change the recipient name on my order
+  - can someone else receive my parcel instead
+  - please put my flat number on the shipping label
   - change shipping address
   - Can I change my delivery address?
   - I need to change the shipping address
@@ -571,6 +619,13 @@ change_address:
   - moved house, order still headed to the old one
 
 change_order:
+  - 좀 전에 M으로 주문했는데 L로 보내주세요
+  - 수량을 2개 한다는 게 20개를 눌렀어요 2개로 고쳐주세요
+  - B-66203 아직 안 나갔으면 검정 말고 베이지로 될까요
+  - 결제 끝났는데 옵션 수정 가능한가요?
+  - 안녕하세요~ 오전에 수건 3장 샀는데 같은 주문에서 5장으로 늘리고 싶어요
+  - 신발 250 눌러야 되는데 240 누름 출고전에 바꿔줘
+  - 어젯밤 주문한 커튼이요, 생각해 보니 회색이 나을 것 같아서 포장 전이면 그걸로 부탁드립니다.
   - 주문 변경하고 싶어요
   - 옵션 변경해 주세요
   - 주문 수량 변경
@@ -669,6 +724,13 @@ change_order:
   - 결제한 거 맛 선택 수정
   - 보내기전에큰걸로해주세요
   - 한 박스만 할 걸 두 박스 누름
+  - I clicked medium but meant large, ordered about five minutes ago
+  - Can you make it three mugs rather than two on A-90844?
+  - Before you pack my backpack, could I have the green one instead of the navy?
+  - need to edit the quantity on my order
+  - Good morning. My daughter now tells me she wants the pink case, not the purple. It hasn't shipped yet, is there time to switch?
+  - oops picked the wrong colour at checkout can u fix it
+  - The duvet cover I just paid for should be a king, I selected double by mistake
   - change my order
   - Can I change my order?
   - I need to modify my order
@@ -761,6 +823,12 @@ change_order:
   - fat fingered the option, fix before packing
 
 delivery_fee:
+  - 얼마 이상 사야 무배예요?
+  - 제주도는 택배비 더 붙나요
+  - 양말 한 켤레만 사도 보내주는 값 따로 내야 돼요?
+  - 장바구니가 4만 7천 원인데 운송료가 붙는지 궁금합니다.
+  - 안녕하세요 울릉도 사는데 섬이라고 추가 요금 있을까요?
+  - 물건값 말고 집까지 받는 데 드는 돈이 어떻게 되나요
   - 배송비 얼마인가요?
   - 배송비 얼마야
   - 배송비 문의
@@ -859,6 +927,13 @@ delivery_fee:
   - 산간 할증
   - 하나만사도운임붙어요?
   - 갖다주는 건 얼마 받아
+  - What do you charge to send something to Busan?
+  - how much do I need to spend for free shipping
+  - Is postage included in the price or added on top?
+  - I live on Jeju, do I pay extra to get things brought over?
+  - Hi! I only want one lip balm. What will it cost to have it sent to me in Seoul?
+  - shiping cost?
+  - My basket is 42,000 won and there's another 3,000 added for the courier. Is that the standard rate?
   - How much is delivery?
   - How much is shipping?
   - delivery fee
@@ -951,6 +1026,13 @@ delivery_fee:
   - do u waive postage over 50k
 
 delivery_time:
+  - 오늘 시키면 금요일 전에 받을 수 있나요?
+  - 보통 며칠 걸려요
+  - 몇 시까지 결제해야 당일 출고인가요
+  - 토요일에 조카 돌잔치가 있어서 선물을 사려는데 지금 주문해도 안 늦을까요?
+  - 주말에도 물건 보내시나요?
+  - 서귀포까지는 대략 몇일 잡아야돼요
+  - 처음 이용해 보려는데 배송 빠른 편인가요
   - 배송 얼마나 걸려요?
   - 배송 며칠 걸리나요
   - 배송 기간 문의
@@ -1047,6 +1129,12 @@ delivery_time:
   - 아직 안 삼 주말 전에 올지 궁금함
   - 주문하면보통몇일만에와요
   - 칼배송임?
+  - If I buy it tonight, will I have it by Thursday?
+  - how many days does it usually take to Daejeon
+  - Hello, I'm leaving for a trip on Monday and thinking of getting a neck pillow from you. Is four days enough for it to reach me?
+  - do you send things out on saturdays
+  - Typical wait between paying and getting it?
+  - Haven't ordered yet, just wondering how fast you guys deliver
   - How long does delivery take?
   - how long is shipping
   - shipping time
@@ -1139,6 +1227,12 @@ delivery_time:
   - delivery timeframe new orders
 
 international_shipping:
+  - 미국에 있는 딸한테 바로 보내줄 수 있나요?
+  - 도쿄 거주 중인데 여기서도 받아볼 수 있는지요
+  - 호주로 보내면 관세는 누가 내요?
+  - 안녕하세요. 독일에서 유학 중인 학생입니다. 베를린 기숙사까지 보내주시는지, 된다면 얼마나 걸리는지 알고 싶어요.
+  - 한국 말고 어느 나라까지 가요?
+  - 캐나다 주소로도 주문가능?
   - 해외배송 가능한가요
   - 해외 배송 문의
   - 해외로 보낼 수 있어요?
@@ -1235,6 +1329,13 @@ international_shipping:
   - 태국 거주 중임 받을 수 있는지 궁금함
   - 외국으로부치면얼마예요
   - 시드니 운임 기간
+  - Do you deliver to Canada?
+  - I'm in Manchester, can I order from you or is it Korea only
+  - who pays the import duties if it goes to France
+  - Hi, my son has just moved to Singapore and misses his snacks. Could you get a box to him there?
+  - which countries do u send to
+  - How long and how much to get a parcel to California?
+  - Is overseas shipping an option?
   - Do you ship internationally?
   - do you deliver abroad
   - overseas shipping
@@ -1327,6 +1428,13 @@ international_shipping:
   - expat in bangkok, deliver here?
 
 missing_parcel:
+  - 배송완료라고 뜨는데 문 앞에 아무것도 없어요
+  - 기사님이 보낸 사진이 저희 집 현관이 아닌데요?
+  - 경비실에 맡겼다는데 경비 아저씨는 받은 게 없대요
+  - A-72015 도착했다고 문자 왔는데 못받았습니다
+  - 퇴근하고 와서 무인함을 열어 보니 비어 있네요. 앱에는 오후 2시에 넣었다고 나와요.
+  - 하루종일 집에 있었는데 뭘 전달 완료했다는 거임 아무도 안 왔는데
+  - 어제 놓고 갔다는 택배가 안 보여요 옆집에도 물어봤어요ㅠㅠ
   - 배송 완료인데 못 받았어요
   - 배송 완료인데 택배가 없어요
   - 택배가 없어졌어요
@@ -1424,6 +1532,13 @@ missing_parcel:
   - 택배 증발함
   - 두고갔다는상자가안보여요
   - 허위 배송완료
+  - It says delivered but there's nothing on my porch
+  - The driver's photo shows a red door. Mine is white.
+  - Tracking claims someone signed for C-38856 at 11am. I live alone and was at work, and I have no package.
+  - got the text saying it was left in the locker, locker is empty
+  - Hi, supposedly my box was dropped at reception yesterday but they've searched and can't find it
+  - marked as deliverd, never got it
+  - Your app thinks I received my jacket. I've checked the bins, the garage and both neighbours and it's nowhere.
   - says delivered but not received
   - marked as delivered but nothing here
   - My order shows delivered but isn't here
@@ -1516,6 +1631,13 @@ missing_parcel:
   - left by the gate apparently, nothing there
 
 damaged_item:
+  - 상자 열어보니 접시가 두 동강 나 있어요
+  - 오늘 받은 선풍기가 처음부터 전원이 안 들어옵니다
+  - 샴푸가 다 새서 왔어요 박스 안이 엉망이에요
+  - 새 옷인데 소매가 찢어져 있네요?
+  - 안녕하세요, B-19034로 받은 모니터를 방금 뜯었는데 화면에 금이 가 있습니다. 사진도 찍어 뒀어요.
+  - 불량품 왔음
+  - 냄비가 찌그러진채로 도착했어요 선물하려던 건데 속상하네요
   - 상품이 파손됐어요
   - 깨져서 왔어요
   - 불량품이 왔어요
@@ -1614,6 +1736,13 @@ damaged_item:
   - 뽑기 실패 오자마자 안 켜짐
   - 받았는데곰팡이펴있어요
   - 계란 절반 터져서 도착
+  - Opened the box and the vase is in about twenty pieces
+  - The kettle came today and it won't even switch on
+  - there's a big rip along the seam of the coat, straight out of the bag
+  - Hi, A-61230 turned up soaking wet and the books inside are ruined.
+  - item arrived damged
+  - One of the table legs was already snapped when I unpacked it. Looks like the carton got crushed on the way.
+  - brand new sunglasses, just delivered, deep scratch across the left lens
   - My item arrived damaged
   - damaged item
   - my order came broken
@@ -1706,6 +1835,13 @@ damaged_item:
   - half the eggs broken on arrival
 
 wrong_item:
+  - 흰색 시켰는데 검정이 왔어요
+  - 세 개 샀는데 박스에 두 개밖에 없네요
+  - 키보드 주문했는데 웬 고양이 사료가 들어있죠?
+  - A-48821 오배송입니다
+  - 주문 내역에는 270이라고 돼 있는데 받은 신발은 255예요. 잘못 보내신 것 같습니다.
+  - 세트 상품인데 로션은 빠지고 스킨만옴
+  - 안녕하세요 택배 뜯었는데 제가 산 게 아니라 다른 분 물건 같아요
   - 다른 상품이 왔어요
   - 상품이 잘못 왔어요
   - 오배송 문의
@@ -1803,6 +1939,13 @@ wrong_item:
   - 피킹 실수인 듯 내용물 바뀜
   - 뚜껑만빼고보내셨네요
   - 긴팔 주문 반팔 도착
+  - I ordered a frying pan and got a yoga mat
+  - Only two of the four towels were in the box
+  - The packing slip says large but the shirt you sent is a small.
+  - hi, E-20577 arrived but the charger i paid for isnt in it
+  - This isn't what I bought
+  - I was so excited to unwrap my blue teapot and, well, somebody in your warehouse has packed a yellow one.
+  - you sent me someone elses shoes
   - I received the wrong item
   - You sent the wrong product
   - wrong item
@@ -1895,6 +2038,13 @@ wrong_item:
   - contents not as per order
 
 return_request:
+  - 받아보니 생각했던 느낌이 아니라 돌려보내고 싶어요
+  - 반품 며칠 안에 해야 돼요?
+  - 택 안 뗐고 한 번도 안 입었는데 다시 가져가 주실 수 있나요
+  - 안녕하세요. 지난주에 산 러그가 거실이랑 안 어울려서요, 수거 신청은 어디서 하나요?
+  - 포장 뜯은 화장품도 반품되나요
+  - A-83302 반품접수요
+  - 안 쓸 것 같아서 반송하려는데 문 앞에 내놓으면 기사님이 오시나요
   - 반품해 주세요
   - 상품 반품할게요
   - 반품 어떻게 해요?
@@ -1992,6 +2142,13 @@ return_request:
   - 미개봉 반납 기한
   - 택그대로인데보내도돼요?
   - 회수 픽업 예약
+  - The lamp doesn't suit my room. How do I send it back?
+  - how long do i have to return something
+  - Can someone come and collect these trousers? Unworn, tags still on, I just don't want them.
+  - Hi, I got this three weeks ago and never took it out of the box. Will you still take it back?
+  - Do I need the original packaging to retrun it?
+  - I'd like to start a return for B-50119.
+  - bought two dresses to try, keeping one, what do I do with the other
   - How do I return an item?
   - I want to return my order
   - Can I return this?
@@ -2084,6 +2241,12 @@ return_request:
   - qr code for return drop off
 
 return_fee:
+  - 단순 변심으로 돌려보내면 택배비 제가 내나요?
+  - 사이즈 바꾸는 데 왕복으로 얼마 들어요?
+  - 수거해 가실 때 따로 돈 드나요
+  - 입어 보고 안 맞으면 보내려고 하는데, 그럴 때 제가 부담하는 금액이 있는지 미리 알고 싶습니다.
+  - 교환은 무료임?
+  - 불량이어도 반송 비용을 고객이 내야 하는 건가요
   - 반품비 얼마인가요?
   - 반품 배송비 얼마예요
   - 반품 비용 문의
@@ -2181,6 +2344,12 @@ return_fee:
   - 무료 교환 여부
   - 바꾸는데돈내야돼요?
   - 변심 왕복비
+  - Who pays the postage if I send it back?
+  - How much would it cost me to swap for another size?
+  - If I simply don't like it, do you take anything off my refund for the pickup?
+  - Hi, I'm thinking of buying two pairs and keeping one. What would I be charged for sending the other back?
+  - is there a restocking fee or anything
+  - What's the round-trip charge on an exchange?
   - How much does a return cost?
   - return fee
   - Is return shipping free?
@@ -2273,6 +2442,13 @@ return_fee:
   - do i get stung for returning stuff
 
 exchange_request:
+  - 바지 받았는데 허리가 껴서 한 치수 큰 걸로 바꾸고 싶어요
+  - 교환신청 어떻게해요
+  - 실물 보니까 색이 저랑 안 맞네요. 이거 보내고 아이보리로 받을 수 있을까요?
+  - 어제 온 운동화가 헐렁해요 260으로 다시 받고 싶습니다
+  - 안녕하세요, 아버지께 드린 니트가 좀 작다고 하셔서요. 같은 제품 105로 맞바꿀 수 있나요?
+  - C-27640 잘 받았는데 S 말고 M으로 교환이요
+  - 모자 써보니까 너무 큼 작은걸로 바꿔줘
   - 교환해 주세요
   - 상품 교환할게요
   - 교환 어떻게 하나요?
@@ -2370,6 +2546,12 @@ exchange_request:
   - 착용해 보니 짧음 롱으로 교체
   - 받은거다른색으로돼요?
   - 수령 후 옵션 교체
+  - The jeans came and they're too tight. Can I get the next size up instead?
+  - I'd like to swap the scarf I received for the grey one
+  - Hi, my son tried on his new trainers and his toes are right at the end. Could we trade them for a 4?
+  - Got A-14468 yesterday, love the style but it's huge on me. Want the same thing in a small.
+  - can i exhange for a different colour
+  - Now that I see the cushions on my sofa I wish I'd gone for mustard. Can I send these in and have those?
   - I want to exchange this
   - How do I exchange an item?
   - Can I exchange for another size?
@@ -2462,6 +2644,11 @@ exchange_request:
   - even exchange
 
 refund_request:
+  - 써보니 광고랑 너무 달라요 돈 돌려주세요
+  - 다른 상품으로 받을 생각은 없고 결제한 금액 그대로 돌려받고 싶습니다
+  - 안녕하세요. 지난주 받은 베개가 기대 이하라 돈으로 돌려받고 싶은데 어떻게 하면 되나요?
+  - 이 퀄리티에 8만원은 아니죠 제 돈 내놓으세요
+  - 적립금 말고 전액환불 받고싶어요
   - 환불 부탁드립니다
   - 환불하고 싶어요
   - 상품 환불할게요
@@ -2559,6 +2746,12 @@ refund_request:
   - 환불각
   - 못쓰겠으니까돈주세요
   - 불만족 대금 반환
+  - How do I claim a refund for D-33901?
+  - This serum did nothing for me and I'd like to be reimbursed.
+  - Not interested in a replacement or store credit, just put the 59,000 won back on my card please
+  - Hello, the quality of the bedding is really not worth what I paid. I'd like to be repaid in full.
+  - refund pls
+  - Really disappointed with these earbuds. Can I get back what I spent on them?
   - I want a refund
   - Can I get a refund?
   - How do I get a refund?
@@ -2651,6 +2844,13 @@ refund_request:
   - full credit to my card pls product sucks
 
 refund_status:
+  - 물건은 지난주에 가져가셨는데 돈은 언제 들어와요?
+  - 취소한 지 5일 됐는데 카드 내역에 그대로예요
+  - 환불 완료라고 뜨는데 통장에 입금이 안 됐습니다
+  - B-90215 환불 어디까지 진행됐나요
+  - 체크카드는 환불금 들어오는 데 보통 며칠 걸리나요?
+  - 반품 도착했다는 문자는 받았거든요. 월세 나가기 전에 입금이 돼야 해서 날짜 좀 알고 싶어요.
+  - 돌려준다던 3만원 아직도 안들어옴
   - 환불 언제 되나요?
   - 환불 언제 돼
   - 환불금 언제 입금돼요
@@ -2749,6 +2949,13 @@ refund_status:
   - 환불 처리 지연
   - 취소한돈언제꽂혀요
   - 반품 완료 떴는데 잔고 그대로임
+  - You collected the shoes ten days ago and I still haven't seen the money
+  - when will my refund hit my account
+  - I cancelled on Monday. How long until it shows back on my Visa?
+  - Hi, I had an email saying 45,000 won was on its way back to me but my bank shows nothing.
+  - Has the refund for A-26754 been processed yet?
+  - still waiting on my refnd
+  - My return reached your warehouse on the 3rd. Any idea when I'll be credited?
   - Where is my refund?
   - When will I get my refund?
   - How long does a refund take?
@@ -2841,6 +3048,12 @@ refund_status:
   - still out of pocket after sending it back, how much longer
 
 payment_methods:
+  - 카드가 없는데 계좌로 보내도 되나요
+  - 3개월 무이자 가능한가요?
+  - 물건 받을 때 기사님께 현금으로 드려도 될까요
+  - 안녕하세요, 외국에서 발급받은 비자 카드밖에 없는데 이걸로 살 수 있는지 궁금합니다.
+  - 결제수단 뭐뭐있어요
+  - 금액이 좀 커서 몇 달에 나눠 내고 싶은데요
   - 결제 방법 알려주세요
   - 결제 수단 뭐 있어요?
   - 카드 결제 되나요
@@ -2938,6 +3151,12 @@ payment_methods:
   - 알리페이 위챗페이
   - 폰결제받아요?
   - 일시불 말고 분납 원함
+  - can i pay cash when it arrives
+  - I only have an American credit card. Is that accepted here?
+  - Is it possible to split the cost over a few months?
+  - What are my options for paying?
+  - Hi, I'd rather not type my card into a website. Could I do a bank transfer or Apple Pay?
+  - naver pay ok?
   - What payment methods do you accept?
   - How can I pay?
   - payment methods
@@ -3030,6 +3249,12 @@ payment_methods:
   - monthly payment plan
 
 payment_failed:
+  - 카드 승인이 자꾸 거절돼요
+  - 결제하기 누르면 하얀 화면만 뜨고 안 넘어가요
+  - 잔액 충분한데 왜 계속 실패라고 나오죠
+  - 네이버페이 비번까지 넣었는데 오류 나면서 장바구니로 튕깁니다
+  - 안녕하세요, 30분째 사려고 하는데 마지막 카드 인증 단계에서 계속 멈춰요. 다른 카드도 똑같아요.
+  - 거래를 완료할 수 없다는 창이 떠서 주문을 못 하고 있어요
   - 결제가 안 됩니다
   - 결제 안 돼
   - 결제 실패했어요
@@ -3126,6 +3351,13 @@ payment_failed:
   - 간편결제 렉 걸림
   - 계산하려는데자꾸에러나요
   - 카드 빠꾸먹음
+  - My card keeps getting declined but it works everywhere else
+  - I hit Pay and it just spins forever
+  - transaction failed error at checkout
+  - Hi, I've tried three times to buy this coat and each time the bank verification window closes and dumps me back in the cart.
+  - PayPal says something went wrong and won't complete the purchase
+  - why wont my payment go thru
+  - It says "authorisation unsuccessful" after I enter my card details.
   - My payment failed
   - my card was declined
   - payment didn't go through
@@ -3217,6 +3449,12 @@ payment_failed:
   - card wont go thru
 
 double_charge:
+  - 한 번 샀는데 카드 문자가 두 번 왔어요
+  - 같은 금액이 통장에서 두 번 빠져나갔습니다
+  - 화면이 멈춰서 버튼을 다시 눌렀더니 39,000원이 2건 승인됐네요. 주문은 하나고요.
+  - 명세서 보니까 가방 하나 값이 이중으로 청구돼 있는데요
+  - 카카오페이로도 나가고 카드로도 나감 물건은 하난데
+  - 안녕하세요 어제 주문 한 건에 돈이 세 번이나 나갔어요 확인해 주세요
   - 중복 결제됐습니다
   - 이중 결제 문의
   - 결제가 2번 됐어요
@@ -3313,6 +3551,13 @@ double_charge:
   - 삼중 결제
   - 승인문자가연달아두개왔어요
   - 주문 1건 출금 2건
+  - You took the money twice
+  - There are two identical 68,000 won charges on my statement and I only bought one jacket
+  - duplicate payment on B-45082
+  - The page froze so I clicked again, and now my bank shows both went through for a single order.
+  - Hi, why have I been billed two times for the same kettle?
+  - one order, two debits, a minute apart
+  - I paid by transfer and then my card got charged for the same purchase as well
   - I was charged twice
   - double charge
   - you charged me twice
@@ -3405,6 +3650,12 @@ double_charge:
   - same debit repeated
 
 receipt_request:
+  - 회사에 경비 처리해야 해서 증빙 서류가 필요해요
+  - 사업자인데 세금계산서 끊어주실 수 있나요?
+  - A-68140 카드전표 메일로 보내주세요
+  - 안녕하세요. 학교 예산으로 구입한 건이라 행정실에 낼 결제 확인 서류를 출력하고 싶습니다.
+  - 지난달 산 거 영수증 어디서 뽑아요
+  - 무통장으로 냈는데 소득공제 받게 처리해줄수있나요
   - 영수증 주세요
   - 영수증 발급해 주세요
   - 영수증 어디서 받나요?
@@ -3501,6 +3752,13 @@ receipt_request:
   - 카드 슬립 재출력
   - 경비처리할서류어디서뽑아요
   - 수정세금계산서
+  - I need something showing what I paid so I can claim it on expenses
+  - Can you email me an invoice for C-71593?
+  - where do i download my reciept
+  - Our accountant is asking for a tax document for the office chairs we bought in March.
+  - Hi, my insurer wants proof of purchase for the camera I got from you. How can I get a copy?
+  - There was no bill in the box, could I have a PDF one?
+  - need a card slip for last weeks purchase
   - Can I get a receipt?
   - I need an invoice
   - send me my receipt
@@ -3593,6 +3851,13 @@ receipt_request:
   - resend paid bill
 
 coupon_help:
+  - 할인코드 어디에 입력해요?
+  - WELCOME10 넣었는데 유효하지 않다고 나와요
+  - 쿠폰 두 장 같이 쓸 수 있나요
+  - 생일이라고 받은 5천 원 할인권이 결제창에서 안 보여요
+  - 안녕하세요, 인스타에서 본 프로모션 번호가 세일 상품에는 안 먹히는 건가요?
+  - 다운받은 쿠폰 어디감
+  - 문자로 온 15% 할인권 언제까지 쓸 수 있는지 궁금합니다
   - 쿠폰 어떻게 써요?
   - 쿠폰 사용 방법
   - 쿠폰 문의
@@ -3690,6 +3955,13 @@ coupon_help:
   - 선착순 쿠폰 다운 오류
   - 할인권기한언제까지예요
   - 난수 번호 입력란
+  - SPRING20 isn't taking anything off my total
+  - where do I put the promo code
+  - Can I stack two vouchers on one order?
+  - Hi, there was a little card in my last parcel offering 10% off next time. How do I use it?
+  - it says my code has expired but i only got it yesterday
+  - Is there a minimum spend for the 5,000 won coupon?
+  - cant find the discount voucher I downloaded
   - How do I use a coupon?
   - my promo code doesn't work
   - voucher code
@@ -3782,6 +4054,13 @@ coupon_help:
   - e-coupon expiry
 
 points_balance:
+  - 저 적립금 얼마 있어요?
+  - 지난주에 산 거 포인트가 아직 안 쌓였어요
+  - 그동안 모은 걸로 결제할 때 현금처럼 쓸 수 있나요
+  - 포인트 소멸 언제돼요
+  - 안녕하세요, 마이페이지에 800P가 있던데 얼마부터 사용할 수 있는 건가요?
+  - 구매하면 적립은 며칠 뒤에 들어오나요
+  - 마일리지 쓴 내역 보고싶음
   - 적립금 얼마 있어요?
   - 포인트 조회해줘
   - 적립금 확인 방법
@@ -3877,6 +4156,13 @@ points_balance:
   - 쇼핑 머니 잔고
   - 포인트언제없어져요
   - 출첵 포인트 몇 점임
+  - How many points have I got?
+  - do my rewards expire
+  - I bought a coat last week and nothing's been added to my loyalty balance yet
+  - Hi, I've built up about 4,000 from past purchases. What's that worth in won and can I spend it today?
+  - how do i redeem pionts at checkout
+  - Where can I see what I've earned and used so far?
+  - It won't let me apply my 700 points, is there a minimum?
   - check my points
   - What is my points balance?
   - reward points
@@ -3969,6 +4255,13 @@ points_balance:
   - reward credit left
 
 membership_benefits:
+  - VIP 되려면 얼마나 사야 돼요?
+  - 골드는 뭐가 좋아요
+  - 제 등급이 왜 내려갔죠?
+  - 여기서 자주 사는데 단골한테 주는 혜택 같은 거 있나요
+  - 안녕하세요. 이번 달에 30만 원 넘게 구매했는데 언제 윗단계로 올라가는지 궁금합니다.
+  - 회원등급 기준 알려줘
+  - 멤버십 단계별로 차이가 뭔가요
   - 회원 혜택 뭐 있어요?
   - 회원 등급 문의
   - 멤버십 혜택 알려주세요
@@ -4067,6 +4360,12 @@ membership_benefits:
   - vip 컷 얼마임
   - 내등급어디서봐요
   - 충성 고객 우대 제도
+  - What do I get for being Gold?
+  - I shop here all the time. Are there any perks for regulars?
+  - Hi, I've spent over a million won since January, shouldn't I have moved up a level by now?
+  - Explain the membership tiers please
+  - why did my status drop this month
+  - Does the top tier of your loyalty programme come with anything special?
   - What are the membership benefits?
   - membership levels
   - what do members get
@@ -4159,6 +4458,12 @@ membership_benefits:
   - premium status criteria
 
 restock_question:
+  - 베이지 M 언제 다시 들어와요?
+  - 품절 풀리면 알림 받을 수 있나요
+  - 장바구니에 담아둔 사이에 다 팔렸네요ㅠㅠ 또 나올까요
+  - 안녕하세요, 한 달째 기다리는 원목 스툴이 계속 솔드아웃인데 더 안 만드시나요?
+  - 235만 회색으로 막혀 있던데 물량 더 안 풀려요?
+  - 이 텀블러 지금 재고 남아 있습니까
   - 재입고 언제 되나요?
   - 재입고 예정 있나요
   - 재고 있나요
@@ -4255,6 +4560,13 @@ restock_question:
   - 품절대란템 존버 중인데 소식 없나
   - 스몰남은거있어요?
   - 잔여 재고 확인
+  - Will you be getting more of the green cardigan?
+  - my size is greyed out, is it coming back
+  - Can you let me know when the air fryer is available again?
+  - Hi, I waited for payday and now the boots I wanted are all gone. Any chance of another batch?
+  - restock date for the walnut shelf?
+  - It's said sold out for weeks. Is that for good?
+  - do you have any of the 500ml flasks left
   - When will it be back in stock?
   - Is this in stock?
   - out of stock
@@ -4347,6 +4659,13 @@ restock_question:
   - missed the drop will it rerelease
 
 size_guide:
+  - 168에 58이면 M이 맞을까요 L이 맞을까요
+  - 이 신발 정사이즈예요?
+  - 어깨랑 가슴 단면 실측 어디서 봐요
+  - 평소 66 입는데 뭘 골라야 할지 모르겠어요
+  - 안녕하세요, 발볼이 넓은 편이라 반 치수 올려서 사야 하나 고민 중입니다.
+  - US 8이면 한국걸로 몇이에요
+  - 후드티 크게 나온 편인가요 작게 나온 편인가요
   - 사이즈 문의
   - 사이즈 추천해줘
   - 사이즈표 어디 있나요?
@@ -4444,6 +4763,13 @@ size_guide:
   - 인치 센티 허리 변환
   - 품이넉넉한편이에요?
   - 상세 실측 cm
+  - I'm 5'10 and 170 lbs, medium or large?
+  - do these run small
+  - What's a UK 6 in Korean shoe sizes?
+  - Hi, I'm buying a jumper for my dad and he's got a 42 inch chest. Which one should I pick?
+  - where are the measurments for the trousers
+  - I'm usually between an 8 and a 10, should I go up or down?
+  - Is the linen shirt a slim fit or roomy? Not sure my usual S will do.
   - size guide
   - What size should I get?
   - Do you have a size chart?
@@ -4536,6 +4862,12 @@ size_guide:
   - collar measurement conversion
 
 warranty_repair:
+  - 산 지 8개월 된 청소기가 갑자기 안 돌아가요
+  - AS 접수하고 싶어요
+  - 잘 쓰던 이어폰 한쪽이 반년 만에 소리가 안 나는데 고쳐주시나요
+  - 안녕하세요. 작년에 구입한 커피머신을 제가 떨어뜨렸는데 돈 내고라도 손볼 수 있을까요?
+  - 몇 달 메고 다닌 가방 지퍼가 나갔어요 무상으로 되나요
+  - 봄에 산 드라이기 이제 찬바람만나옴
   - AS 되나요?
   - A/S 신청 방법
   - 수리 가능한가요
@@ -4632,6 +4964,13 @@ warranty_repair:
   - 리퍼 가능 여부
   - 몇달쓰니까버튼이안눌려요
   - 노트북 힌지 유상 교체
+  - The blender I bought seven months ago has stopped spinning
+  - how long is the guarantee on electronics
+  - Can you fix a watch I got from you last year? I cracked the glass myself, happy to pay.
+  - Hi, my headphones were great until last week but now they won't hold a charge. Bought in February, am I still covered?
+  - need to book a repair
+  - After four months of use the wheel has come off my suitcase.
+  - is my rice cooker still under warrenty
   - Does it have a warranty?
   - How long is the warranty?
   - product warranty
@@ -4724,6 +5063,12 @@ warranty_repair:
   - laptop hinge worn out fix cost
 
 password_reset:
+  - 비번이 기억 안 나요
+  - 다섯 번 틀렸더니 계정이 잠겼대요
+  - 오랜만에 왔는데 아이디를 뭘로 만들었는지 모르겠어요
+  - 재설정 메일이 안 옵니다
+  - 안녕하세요, 폰을 바꾸고 나서 앱에 들어가려니 자꾸 정보가 일치하지 않는다고 하네요.
+  - 분명 맞게 쳤는데 내 계정에 못 들어감
   - 비밀번호 잊어버렸어요
   - 비밀번호 찾는 방법
   - 비번 찾아줘
@@ -4820,6 +5165,12 @@ password_reset:
   - 임시 비번 안 옴
   - 내아이디로안들어가져요
   - 계정 접속 불가
+  - forgot my pasword
+  - It says too many attempts and now I'm locked out
+  - Hi, I haven't shopped here in two years and have no idea what my login was.
+  - The reset link never shows up in my inbox
+  - keeps telling me my credentials are incorrect
+  - My browser used to remember it for me, but I've got a new laptop and can't sign in.
   - I forgot my password
   - How do I reset my password?
   - forgot password
@@ -4912,6 +5263,13 @@ password_reset:
   - access denied to my own account
 
 sign_up:
+  - 여기 처음인데 아이디 어떻게 만들어요?
+  - 카카오 계정으로 가입 되나요
+  - 중학생도 회원 될 수 있어요?
+  - 회원가입하는법
+  - 안녕하세요, 한국 휴대폰 번호가 없는 외국인도 계정을 만들 수 있는지 문의드립니다.
+  - 꼭 가입해야 살 수 있나요 비회원은 안 돼요?
+  - 어머니 계정을 새로 하나 만들어 드리려는데 뭐가 필요하죠
   - 회원가입 어떻게 해요?
   - 회원 가입 방법
   - 가입하고 싶어요
@@ -5006,6 +5364,13 @@ sign_up:
   - 재가입 가능?
   - 가입안하고사도돼요?
   - 아이디 중복 확인에서 막힘
+  - I'm new here, how do I register?
+  - can i join with my google account
+  - Do I have to make an account or can I check out as a guest?
+  - Hi, my daughter is 15 and wants her own login. Is she old enough to set one up?
+  - wheres the signup page
+  - Does it cost anything to open an account?
+  - A friend recommended you and I'd like to get myself set up as a customer.
   - How do I create an account?
   - sign up
   - How do I sign up?
@@ -5098,6 +5463,13 @@ sign_up:
   - create profile page errors out
 
 update_account:
+  - 폰 번호가 바뀌었는데 어디서 고쳐요?
+  - 개명해서 등록된 이름을 바꾸고 싶습니다
+  - 이사했어요 앞으로 쓸 기본 주소 새로 저장하려고요
+  - 저장된 카드 지우고 새 카드 넣고싶어요
+  - 안녕하세요, 퇴사해서 회사 메일을 못 쓰게 됐는데 계정 메일을 개인 것으로 돌릴 수 있을까요?
+  - 회원정보수정 어디서함
+  - 프로필에 제 이름이 오타로 들어가 있네요
   - 회원정보 변경 방법
   - 개인정보 수정하고 싶어요
   - 전화번호 변경해 주세요
@@ -5196,6 +5568,13 @@ update_account:
   - 등록 카드 재발급받음 교체 원함
   - 저장된이름고칠래요
   - 마이페이지 생일 정정
+  - I've got a new mobile number, how do I put it on my profile?
+  - Just got married and need my surname changed on the account
+  - the card you have on file expired, want to add the new one
+  - Hi, we moved house last month. I'd like the new place saved as my default for future orders.
+  - change my email
+  - My name is misspelled in my details, where can I correct it?
+  - how do i remove an old adress from my address book
   - change my email address
   - update my phone number
   - How do I update my account?
@@ -5288,6 +5667,12 @@ update_account:
   - new avatar and dob correction
 
 delete_account:
+  - 이제 여기 안 쓸 거니까 제 정보 전부 지워주세요
+  - 계정 없애는 메뉴를 못 찾겠어요
+  - 아이디가 두 개라 하나는 완전히 삭제하고 싶습니다
+  - 안녕하세요. 안 쓰는 사이트들을 정리하는 중인데 회원 해지 절차 안내 부탁드립니다.
+  - 회원탈퇴하면 다시 복구 못하나요
+  - 쇼핑 끊으려고요 내 아이디 영구적으로 날려줘
   - 탈퇴하고 싶습니다
   - 회원 탈퇴 방법
   - 탈퇴해 주세요
@@ -5386,6 +5771,13 @@ delete_account:
   - 쇼핑몰 손절함 탈퇴 ㄱ
   - 가입한거지우고싶어요
   - 계정 영구 폐쇄
+  - Please close my account for good
+  - I want all my personal data wiped from your system
+  - how do i delte my profile
+  - Hi, I'm leaving Korea and won't be shopping with you again. Can you remove me as a customer entirely?
+  - I ended up with two logins and want to get rid of one permanently.
+  - done with this shop, erase my account
+  - What's the process for terminating my registration?
   - How do I delete my account?
   - close my account
   - I want to delete my account
@@ -5478,6 +5870,12 @@ delete_account:
   - unregister
 
 unsubscribe_marketing:
+  - 광고 문자 좀 그만 보내세요
+  - 세일한다고 하루에 메일이 세 통씩 와요 안 받고 싶어요
+  - 밤마다 특가 푸시 울려서 깨는데 끄는 법 좀
+  - 안녕하세요, 배송 안내는 받고 이벤트 소식만 안 오게 할 수 있을까요?
+  - 홍보카톡 안오게해줘
+  - 가입할 때 모르고 체크했는지 뉴스레터가 계속 오네요. 명단에서 빼주세요.
   - 광고 문자 보내지 마세요
   - 수신 거부 방법
   - 광고 메일 그만 보내주세요
@@ -5576,6 +5974,13 @@ unsubscribe_marketing:
   - 플친 광고 너무 옴
   - 홍보메일안오게해주세요
   - 이벤트 푸시 차단
+  - Stop texting me about sales
+  - take me off your mailing list
+  - I get three emails a day from you and I've had enough
+  - Hi, how do I turn off the app pings about deals but keep the ones about my orders?
+  - unsubcribe
+  - I never asked for your newsletter. Please make it stop.
+  - Your flash offers keep waking me up at 6am, can I opt out?
   - How do I unsubscribe?
   - stop sending me emails
   - unsubscribe me from the newsletter
@@ -5668,6 +6073,12 @@ unsubscribe_marketing:
   - email frequency to never
 
 opening_hours:
+  - 토요일에도 상담하시나요
+  - 전화번호가 어떻게 되나요
+  - 점심시간에도 문의 받으세요?
+  - 안녕하세요, 추석 연휴 동안 상담팀이 근무하는지 궁금합니다.
+  - 문의 보낼 메일주소 알려주세요
+  - 아침 몇시부터 직원분들 응대 시작해요
   - 고객센터 몇 시까지 해요?
   - 운영 시간 알려주세요
   - 영업시간 문의
@@ -5766,6 +6177,13 @@ opening_hours:
   - 야간 응대 여부
   - 문의메일어디로보내요
   - 낼 오전에 고객센터 함?
+  - What time does your support team finish for the day?
+  - is customer service open on sundays
+  - Do you have a phone number?
+  - Hi, I'm in a different time zone. Between what hours is your help desk staffed?
+  - whats your contact email
+  - Will anyone be answering enquiries over the public holiday?
+  - Does the support desk shut for lunch?
   - What are your opening hours?
   - customer service hours
   - When are you open?
@@ -5858,6 +6276,12 @@ opening_hours:
   - r u 9 to 5
 
 store_location:
+  - 직접 가서 입어볼 수 있는 데 있어요?
+  - 성수역에서 어떻게 찾아가요
+  - 매장에 차 댈 데 있나요?
+  - 안녕하세요, 소파는 실물을 보고 사고 싶은데 방문할 수 있는 곳이 있을까요?
+  - 부산에도 오프라인매장 있음?
+  - 주말에 구경 가려는데 가게가 어느 동네예요
   - 매장 어디예요?
   - 매장 위치 알려주세요
   - 오프라인 매장 문의
@@ -5954,6 +6378,11 @@ store_location:
   - 홍대 쪽에도 있나
   - 가게주소가뭐예요
   - 본점 주차장
+  - where's your showroom
+  - Do you have a physical shop or are you online only?
+  - Hi, I'm visiting Seoul next week and would love to drop by and browse. What's the nearest subway stop?
+  - I'd like to sit on the chair before I buy it. Where do I go?
+  - directions to your Seongsu place pls
   - Where is your store?
   - where is the shop
   - Do you have a physical store?
@@ -6046,6 +6475,13 @@ store_location:
   - store parking lot
 
 report_fraud:
+  - 제가 산 적 없는 결제 문자가 여기 이름으로 왔어요
+  - 누가 제 아이디로 들어와서 주문을 했어요
+  - 지갑을 잃어버렸는데 그 카드로 여기서 50만 원이 긁혔습니다
+  - 해킹당한거같아요 새벽에 해외에서 접속했다고 알림 옴
+  - 상담샵 직원이라면서 전화로 인증번호를 물어봐서 알려줬는데 사기 같아요 어떡하죠
+  - 가입한 적도 없는데 제 명의로 물건이 구매됐다고 합니다. 신고하려고요.
+  - 모르는 사람 주소가 등록돼 있고 적립금도 누가 다 써버렸어요
   - 카드 도용당했어요
   - 모르는 결제가 있어요
   - 계정 해킹당했어요
@@ -6142,6 +6578,13 @@ report_fraud:
   - 카드 도둑맞음
   - 모르는돈이여기서빠져나갔어요
   - 개인정보 털린 듯 무단 접속
+  - There's a charge from you on my card and I've never shopped here
+  - Someone got into my account and ordered two phones to an address I don't know
+  - my wallet was stolen and the thief is using my visa on your site
+  - I got a text claiming to be from you, clicked the link and entered my card number. I think it was a scam.
+  - I think ive been hacked
+  - 'Urgent: three order confirmations came in overnight and none of them were me.'
+  - Somebody has changed the email on my profile and spent all my points without my permission
   - My card was stolen
   - someone used my card
   - my account was hacked
@@ -6234,6 +6677,11 @@ report_fraud:
   - mystery charge i never bought anything
 
 talk_to_person:
+  - 챗봇 말고 사람이랑 얘기할래요
+  - 직원분 계시면 좀 바꿔주세요
+  - 책임자 나오라고 하세요
+  - 안녕하세요, 사정이 좀 복잡해서 담당자분께 직접 설명드리고 싶습니다.
+  - 자동 답변은 됐고 실제로 읽어줄 분 불러줘요
   - 상담원 연결해 주세요
   - 상담사 연결
   - 상담원 바꿔줘
@@ -6331,6 +6779,13 @@ talk_to_person:
   - 0번 상담원
   - 진짜사람불러주세요
   - 관리자 콜
+  - Can I speak to a real person?
+  - agent
+  - No offence, but I'd rather not explain this to a machine. Get me someone from your team.
+  - put me through to a manager
+  - Hello, my situation is a bit complicated, could a member of staff take over this chat?
+  - human pls
+  - I need a live representative now
   - I want to talk to a person
   - speak to a human
   - human agent
@@ -6490,6 +6945,8 @@ greeting:
   - Hello, nice to meet you
 
 thanks:
+  - 덕분에 살았어요 고맙습니다
+  - ㄱㅅㄱㅅ
   - 감사해요
   - 정말 감사합니다
   - 네 감사합니다
@@ -6522,6 +6979,8 @@ thanks:
   - 고마워 최고야
   - 압도적 감사
   - 애써주셔서고맙습니다
+  - thanks a bunch
+  - Really appreciate the help!
   - thank you
   - Thanks a lot
   - thank you very much
@@ -6558,6 +7017,9 @@ thanks:
   - appreciate your time
 
 goodbye:
+  - 담에 또 올게요 ㅂㅂ
+  - 아니요 괜찮아요
+  - 더 없어요
   - 수고하셨습니다
   - 잘 가
   - 잘 있어요
@@ -6589,6 +7051,10 @@ goodbye:
   - 그럼 이만
   - 잘 자
   - 볼일끝나서갑니다
+  - gotta go, see ya
+  - Have a good night, I'm off
+  - no thanks, that's all
+  - nothing else
   - okay, goodbye
   - bye then
   - Bye for now
@@ -6625,6 +7091,7 @@ goodbye:
   - farewell
 
 acknowledge:
+  - 넵 알겠습니다
   - 네 알겠습니다
   - 네네
   - 예 알겠습니다
@@ -6659,6 +7126,8 @@ acknowledge:
   - 참고할게요
   - 그렇구나
   - 오키 이해함
+  - Ah, makes sense.
+  - alright, noted
   - ok sure
   - OK, got it
   - all right
@@ -6695,6 +7164,9 @@ acknowledge:
   - fine by me
 
 how_are_you:
+  - 오늘 기분 어때요?
+  - 요즘 잘 지내?
+  - 오늘 하루는 어떠셨어요
   - 잘 지내세요?
   - 잘 지내요?
   - 어떻게 지내세요?
@@ -6728,6 +7200,8 @@ how_are_you:
   - 오늘기분어떠심
   - 근황이 어때
   - 식사는 하셨어요?
+  - how's your day going?
+  - You doing okay today?
   - hello, how are you doing
   - how are you today
   - how are you doing
@@ -6764,6 +7238,8 @@ how_are_you:
   - whats new with you
 
 bot_identity:
+  - 지금 답하는 거 사람이에요 AI예요?
+  - 너 이름이 뭐야
   - 누구신가요
   - 챗봇이에요?
   - 사람이에요?
@@ -6797,6 +7273,7 @@ bot_identity:
   - 님 누구
   - 말투가 기계 같은데 맞죠
   - 실제사람이치는거예요?
+  - Wait, are you a real person or software?
   - Are you a bot?
   - are you human
   - Are you a real person?
@@ -6833,6 +7310,9 @@ bot_identity:
   - Are you a virtual assistant?
 
 capabilities:
+  - 여기서 뭐 물어볼 수 있어요?
+  - 너 할 줄 아는 게 뭐야
+  - 어떤 걸 도와주실 수 있는지 알려주세요
   - 뭐 할 수 있어?
   - 무엇을 할 수 있나요
   - 뭘 도와줄 수 있어요?
@@ -6867,6 +7347,9 @@ capabilities:
   - 할 수 있는 일 쭉 알려줘
   - 어떤 질문에 답할 수 있는지 궁금해요
   - 숨은 기능도 있어?
+  - What kind of things can you help with?
+  - show me what you're able to do
+  - not sure what I can ask in here
   - What can you do?
   - what can you help with
   - What can I ask you?
@@ -6903,6 +7386,44 @@ capabilities:
   - wat can you help with
 
 oos:
+  - 선물 포장도 해주시나요?
+  - 입점 문의는 어디로 하면 되나요
+  - 이 프라이팬 인덕션에서도 쓸 수 있어요?
+  - 혹시 물류센터 알바 뽑나요
+  - 니트 세탁기에 돌려도 되나요?
+  - 상품권도 판매하세요?
+  - 제가 쓴 후기 수정하고 싶은데 어떻게 해요
+  - 안녕하세요, 유튜브 채널 운영 중인데 협찬 제안드리고 싶습니다.
+  - 블랙프라이데이 세일 언제 시작해요
+  - 60대 아버지 선물로 뭐가 좋을지 추천해 주세요
+  - 이 크림 동물실험 안 한 제품인가요
+  - 텀블러에 이름 각인 가능해요?
+  - 도매로 500개 견적 받을 수 있을까요
+  - 찜한 상품 목록 친구한테 공유하는 법
+  - 앱에 다크모드 없나요
+  - 이 가방 원산지가 어디예요?
+  - 옷장 사면 조립도 해주시나요
+  - 안 입는 옷 매입하거나 기부받는 프로그램 있어요?
+  - 생수 매달 정기구독 할 수 있나요
+  - 공기청정기 설명서 파일 어디서 받아요
+  - 내일 서울 비 와?
+  - 김치찌개 맛있게 끓이는 법
+  - 어제 야구 누가 이겼어요
+  - 강남역에서 인천공항 가는 버스 몇 번이에요
+  - 며칠째 머리가 아픈데 무슨 약 먹어야 하죠
+  - 347 곱하기 29는?
+  - 여권 재발급하려면 뭐 필요해요
+  - 요즘 볼만한 드라마 있나
+  - 조선 세 번째 왕이 누구야
+  - 엑셀에서 중복값 지우는 방법 알려줘
+  - 여자친구랑 싸웠는데 어떻게 화해하죠
+  - 내일 아침 7시에 깨워줘
+  - 전세 계약할 때 주의할 점이 뭔가요
+  - 고양이가 자꾸 새벽에 울어요 왜그럴까요
+  - 박스에 파손주의라고 써 주세요
+  - 상자에 제 이름 좀 적어 주세요
+  - 배송 메모에 문 앞이라고 써 주세요
+  - 송장에 상품명은 쓰지 말아 주세요
   - 설치비 얼마예요?
   - 설치 기사님 언제 오나요
   - 설치 신청 어떻게 해요
@@ -7223,6 +7744,41 @@ oos:
   - 히읗ㅎ퓨ㅊ 듀ㅔ
   - 을를이가 은는
   - 쀍ㅉ3ㄲ
+  - Do you offer gift wrapping?
+  - I make jewellery and would like to sell it on your site
+  - Is the glass lunchbox safe in the microwave?
+  - Can I buy a gift card for my niece?
+  - Will you match a lower price I saw at another shop?
+  - how do i leave a review for something i bought
+  - Hi, I'm a journalist working on a piece about online retail. Could I get your annual sales figures?
+  - What's the sofa cover made of?
+  - Can you recommend a good moisturiser for dry skin?
+  - do you have an affiliate program
+  - Can I get initials embroidered on the bathrobe?
+  - when's your next big sale
+  - How do I pair the speaker with my TV?
+  - We'd like a wholesale quote for 300 notebooks.
+  - Can I set up a wedding registry with you?
+  - does the granola contain gluten
+  - Is there a way to sort search results by newest first?
+  - Who founded this company?
+  - Will it snow in Chicago this weekend?
+  - how long do you boil an egg
+  - Who won the last World Cup?
+  - Book me a flight to Bangkok
+  - What's the square root of 1764?
+  - my knee hurts when I run, should I see a doctor
+  - how do i reverse a list in python
+  - Any good sci-fi films out at the moment?
+  - Should I put my savings in an index fund?
+  - What's the capital of Mongolia?
+  - My car makes a clicking noise when I start it
+  - I've got a job interview tomorrow and I'm nervous, any tips?
+  - how often should i water a snake plant
+  - please write fragile on the box
+  - can you write do not bend on the envelope
+  - write leave at the door on the parcel
+  - could you write my name on the package
   - How much is installation?
   - When can you install my dishwasher?
   - How do I book an installer?

@@ -41,6 +41,7 @@ _CALLED = {
         re.IGNORECASE,
     ),
 }
+_CARD_AFTER = re.compile(r" is (?:my|the) (?:\w+ )?card|\s?[이가]?\s?(?:제|내)?\s?카드\s?번호", re.IGNORECASE)
 
 
 def mask(text: str) -> str:
@@ -58,6 +59,8 @@ def find_private_numbers(text: str) -> Iterator[Entity]:
         if len(run[0]) >= 13:
             lead = text[max(0, run.start() - _LEAD) : run.start()]
             called = next((label for label, words in _CALLED.items() if words.search(lead)), None)
+            if not called and _CARD_AFTER.match(text, run.end()):
+                called = CARD
             yield from _Run(text, list(_GROUP.finditer(text, *run.span())), called).numbers()
 
 

@@ -80,7 +80,10 @@ def choose_threshold(trials: Trials, max_error: float, unknown_share: float) -> 
     # For a calibrated confidence, the base rate is where wrong answers and needless hand-offs, each as a
     # share of those possible, sum to the least.
     base_rate = trials.weights(unknown_share) @ trials.right
-    return Choice("thin", float(np.clip(base_rate, 0.5, 0.8)), curve)
+    balanced = float(np.clip(base_rate, 0.5, 0.8))
+    # Where the rows that there are can be kept within budget at a useful share, do no worse than that.
+    within = THRESHOLDS[(error <= max_error) & (share >= 0.5)]
+    return Choice("thin", max([balanced, *within[-1:].tolist()]), curve)
 
 
 def _start(suitable: np.ndarray) -> int:

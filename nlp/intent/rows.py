@@ -52,11 +52,11 @@ def distinct_rows(examples: Sequence[Example], hints: Sequence[Example]) -> Rows
 
     by_text: dict[str, list[Example]] = {}
     for example in examples:
-        by_text.setdefault(_key(example.text), []).append(example)
+        by_text.setdefault(text_key(example.text), []).append(example)
     example_count = len(by_text)
     for hint in [*hints, *(Example(text, OUT_OF_SCOPE) for text in nonsense())]:
         if hint.intent in labels:
-            by_text.setdefault(_key(hint.text), [hint])
+            by_text.setdefault(text_key(hint.text), [hint])
 
     groups = list(by_text.values())
     targets = np.zeros((len(groups), len(labels)), np.float32)
@@ -82,5 +82,5 @@ def distinct_rows(examples: Sequence[Example], hints: Sequence[Example]) -> Rows
     )
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
     return words_of(without_noise(text)).replace(" ", "")

@@ -80,7 +80,7 @@ class TranslateSkill(Skill[TranslateRequest, TranslateResponse]):
         known = {"text": wish.text, "target": target, "source": wish.source}
         if wish.text:
             return Ask(in_language(_WHICH_TARGET, message.language), known, targets(message.language))
-        return Ask(in_language(_WHICH_TEXT, message.language), known)
+        return Ask(in_language(_WHICH_TEXT, message.language), known, literal=True)
 
     def run(self, request: TranslateRequest) -> TranslateResponse:
         return self.run_many([request])[0]

@@ -111,7 +111,7 @@ def test_quotation_marks_are_left_out(skill, form, text):
 )
 def test_a_request_without_text_asks_for_it_and_takes_the_next_message_whole(skill, text):
     ask = skill.parse(Message(text, "ko"))
-    assert ask == Ask(skill.question["ko"])
+    assert ask == Ask(skill.question["ko"], literal=True)
     assert skill.parse(Message("Verdict: good", remembered=ask.remember)).text == "Verdict: good"
 
 

@@ -38,7 +38,8 @@ def say(demo, tmp_path):
 
 
 def test_unseen_messages_reach_the_right_skill_or_intent(demo):
-    lines = (Path(__file__).parent / "test.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    files = Path(__file__).parent.glob("*.tsv")
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()[1:]]
     texts, labels = zip(*(line.split("\t") for line in lines), strict=True)
     routed = [route.intent or "oos" for route in demo.triage(texts)]
     assert sum(label == intent for label, intent in zip(labels, routed, strict=True)) / len(labels) >= 0.95

@@ -113,6 +113,24 @@ def test_training_again_never_loses_the_owners_edits(command, bot):
     assert command("train", more, "--out", bot).status == 1
 
 
+def test_a_corrected_label_replaces_the_old_one(command, bot):
+    last = read_examples(bot)[-1].text
+    command("train", bot, export("fix.csv", 0, [(last, "refund")]), "--out", bot)
+    assert {example.intent for example in read_examples(bot) if example.text == last} == {"refund"}
+
+
+def test_faq_rows_join_the_intent_with_their_answer_and_a_changed_answer_is_named(command, tmp_path):
+    (tmp_path / "faq.csv").write_text("Question,Answer\nWhen do you open?,At nine.\nIs parking free?,Yes.\n")
+    (tmp_path / "new.csv").write_text("Question,Answer\nOpening time?,At nine.\nIs parking free?,No.\n")
+    command("train", "faq.csv", "--out", "faq")
+    assert "NOT taken: another answer" in command("train", "faq", "new.csv", "--out", "faq").out
+    assert len(read_definition(tmp_path / "faq").intents) == 2
+
+
+def test_scoring_on_the_training_rows_is_called_out(command, bot):
+    assert "400 of these rows" in command("evaluate", "intent", "tickets.csv", "--bot", bot).err
+
+
 def test_a_failed_training_leaves_nothing(command, tmp_path):
     (tmp_path / "one.csv").write_text("text,label\nhi,greeting\nhello,greeting\n")
     assert command("train", "one.csv", "--out", "bot").status == 1
@@ -133,8 +151,15 @@ def test_a_budget_given_as_a_percentage_is_refused(command):
             r"line 15: intents.refund.priority: Input should be",
         ),
         ("bot.yml", "refund: {}", "refund: {anser: x}", r"line 15: intents.refund.anser: no such setting"),
-        ("bot.yml", "refund: {}", "refund: {needs: [size]}", "needs size, which is not under details"),
+        ("bot.yml", "refund: {}", "refund: {needs: [size]}", "line 15: .*size is not under details"),
         ("bot.yml", "refund: {}", "refund: {", r"bot.yml, line \d+"),
+        ("bot.yml", "refund: {}", "refund: {answer: Hello}", "give it by language"),
+        ("bot.yml", "refund: {}", "refund: {answer: {kr: 안녕}}", "its language is ko"),
+        ("bot.yml", "refund: {}", "refund: {answer: {ko: 3,000원}}", "comma needs quotation marks"),
+        ("bot.yml", "refund: {}", "refund: {answer: {en: 'See {id}'}}", "{id} is not among"),
+        ("bot.yml", "skills: []", "rules: {legel: {team: law}}", "only fraud and legal"),
+        ("bot.yml", "skills: []", r'rules: {press: {patterns: ["\bpress"]}}', "backspace"),
+        ("bot.yml", "skills: []", "details: {to: {entity: mail, ask: {en: To}}}", "from EMAIL"),
         ("bot.yml", "skills: []", "skills: [poetry]", "'poetry'. Choose from"),
         ("bot.yml", "refund: {}", "refund: {}\n  new: {}", "'new', for which examples.yml has no example"),
         ("examples.yml", "refund:", "refunds:", "'refunds', which bot.yml lacks"),

@@ -30,6 +30,10 @@ RULES = Rules(Definition(format=1, name="shop", intents={"any": {}}))
                 "is this not fraud?",
             ],
         ),
+        ("fraud", ["카드 분실해서 없고요 정지해주세요"]),
+        ("legal", ["소송밖에 없고 답이 없네요", "I am calling my attorney", "변호사 선임하겠습니다"]),
+        (None, ["a gift for my lawyer", "변호사 친구 선물이에요", "해킹 방지 케이스", "anti-fraud wallets"]),
+        (None, ["카드를 도난당하지는 않았고 결제가 안 돼요"]),
         ("legal", ["I'll sue", "you will hear from my lawyer", "고소하겠습니다", "소비자원에 신고할게요"]),
         (
             None,
@@ -99,6 +103,14 @@ def test_a_built_in_rule_can_be_switched_off():
                 "받는 사람 바꿔주세요",
             ],
         ),
+        (
+            False,
+            ["Do I need a person at home to sign?", "I want customer service hours", "수령할 사람 바꿔줘"],
+        ),
+        (
+            False,
+            ["I'd rather not talk to an agent", "상담원 연결은 원하지 않아요", "상담원 연결 가능한 시간은?"],
+        ),
     ],
 )
 def test_asking_for_a_person(wanted, texts):
@@ -123,6 +135,10 @@ def test_asking_for_a_person(wanted, texts):
             ],
         ),
         (False, ["조화나 생화도 파나요? 도대체 모르겠네요", "출시발표 언제예요", "단열받침 있나요"]),
+        (
+            False,
+            ["냄비가 열 받으면 변형되나요?", "Is the LG OLED TV in? Thanks!!!", "I'm not at all furious"],
+        ),
     ],
 )
 def test_fury_is_more_than_a_complaint(furious, texts):
@@ -147,3 +163,13 @@ def test_quoted_mail_and_signatures_are_not_the_customers_words(mail):
 
 def test_a_message_that_is_all_quotation_is_kept():
     assert own_words("> where is my order") == "> where is my order"
+
+
+def test_a_postscript_below_a_signature_is_kept():
+    assert "stolen" in own_words("Where is it?\nSent from my phone\nMy card was stolen")
+    assert "stolen" in own_words("Where is it?\n-- \nKim\nPS my card was stolen")
+
+
+def test_praise_may_swear_but_sarcasm_excuses_no_insult():
+    assert not cues.sounds_furious("fucking great shoes", delighted=True)
+    assert cues.sounds_furious("thanks a lot you idiots, best service ever", delighted=True)

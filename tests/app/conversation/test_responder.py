@@ -122,7 +122,9 @@ def test_a_detail_that_never_comes_goes_to_the_intents_team(say):
     assert (last.action, last.intent, last.team) == ("handoff", "track", "orders")
 
 
-@pytest.mark.parametrize("pick", ["2", "Receipts", " receipts "])
+@pytest.mark.parametrize(
+    "pick", ["2", "2.", "number 2", "the second one", "2번이요", "두 번째요", " receipts! "]
+)
 def test_a_narrow_lead_offers_choices(say, torn, pick):
     offer = say("hmm")
     assert (offer.reason, offer.intent) == ("narrow_lead", None)
@@ -139,10 +141,49 @@ def test_two_requests_are_both_handled(say):
     assert say("where is my parcel and send a receipt").texts == ["Receipts are online.", "Which order?"]
 
 
-def test_a_request_for_a_person_waits_for_the_other_requests_detail(say):
-    assert say("charged twice and cancel my purchase").texts == ["Which order?"]
-    last = say("A-20391")
-    assert (last.texts[:2], last.team) == (["Cancel A-20391 online.", "Keep your statement."], "billing")
+def test_a_second_request_does_not_hold_up_a_hand_off(say):
+    done = say("cancel my purchase and charged twice")
+    assert (done.action, done.team, done.texts[0]) == ("handoff", "billing", "Keep your statement.")
+
+
+def test_each_of_two_requests_keeps_its_own_order_number(say):
+    done = say("cancel my purchase A-11111 and where is my parcel B-22222")
+    assert sorted(done.texts) == ["Cancel A-11111 online.", "Track B-22222 online."]
+
+
+def test_of_two_order_numbers_for_one_request_neither_is_guessed(say):
+    say("cancel my purchase")
+    assert say("Not A-11111, but B-22222").texts == ["Which order?"]
+    assert say("B-22222").texts == ["Cancel B-22222 online."]
+
+
+def test_an_order_number_is_remembered_but_not_for_another_order(say):
+    say("where is my parcel A-11111")
+    assert say("cancel my purchase").texts == ["Cancel A-11111 online."]
+    assert say("cancel my other purchase").texts == ["Which order?"]
+
+
+def test_a_detail_may_come_after_an_interruption(say):
+    say("where is my parcel")
+    say("delivery fee")
+    assert say("zebra crossing").reason == "not_understood"
+    assert say("A-20391").texts == ["Track A-20391 online."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "intent"),
+    [("where is my parcel", "translate"), ("actually where is my parcel", "track"), ("cancel", None)],
+)
+def test_the_text_that_a_skill_asked_for_is_taken_literally_unless_the_customer_backs_out(
+    say, answer, intent
+):
+    assert say("translate into German").reason == "missing_detail"
+    assert say(answer).intent == intent
+
+
+def test_a_skills_other_questions_yield_to_a_new_request(say):
+    assert say("Translate: the sun is shining").reason == "missing_detail"
+    assert say("delivery fee").intent == "fee"
 
 
 @pytest.mark.parametrize(

@@ -109,3 +109,8 @@ def test_only_digits_change(pieces):
     assert all(
         new == old or (new == "*" and old.isdigit()) for old, new in zip(text, mask(text), strict=True)
     )
+
+
+@pytest.mark.parametrize("words", [" is my card number", "이 제 카드 번호예요"])
+def test_a_mistyped_number_is_masked_when_the_words_after_it_call_it_a_card(words):
+    assert mask(f"4111111111111112{words}") == "*" * 16 + words

@@ -48,9 +48,18 @@ def test_more_unknown_traffic_or_a_smaller_budget_answers_less():
 def test_thin_data_gets_no_promise_but_a_usable_threshold(rows):
     choice = choose_threshold(traffic(rows, 2), 0.05, 0.1)
     assert choice.verdict == "thin"
-    assert 0.5 <= choice.threshold <= 0.8
+    assert 0.5 <= choice.threshold < 0.9
 
 
 def test_plenty_of_data_that_misses_the_budget_answers_nothing():
     choice = choose_threshold(traffic(3000, 2, mislabelled=0.2), 0.05, 0.1)
     assert (choice.verdict, choice.threshold, choice.point) == ("missed", 1, None)
+
+
+@pytest.mark.parametrize("seed", range(2, 12))
+def test_without_a_promise_the_rows_at_hand_still_stay_within_budget_where_they_can(seed):
+    choice = choose_threshold(traffic(100, seed), 0.03, 0.1)
+    possible = any(point.error <= 0.03 and point.share >= 0.5 for point in choice.curve)
+    laxest = min((point.threshold for point in choice.curve if point.error <= 0.03), default=0)
+    assert choice.verdict == "thin"
+    assert choice.threshold >= (laxest if possible else 0.5)
