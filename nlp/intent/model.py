@@ -56,8 +56,9 @@ class IntentModel:
         arrays = load_file(folder / WEIGHTS)
         head = Head(
             [arrays[f"mean.{name}"] for name in card.encoders],
-            arrays["examples"].astype(np.float32),
-            arrays["example_weights"],
+            # One message reads all of these two, a third faster in this layout.
+            arrays["examples"].astype(np.float32, order="F"),
+            np.asfortranarray(arrays["example_weights"]),
             Vocabulary(arrays["ngrams"], arrays["ngram_rarity"]),
             arrays["ngram_weights"].astype(np.float32),
             arrays["shortcut_weights"].astype(np.float32),
