@@ -1,5 +1,6 @@
 """What the bot made of a message, in the form that interfaces show and store."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -53,3 +54,7 @@ class Outcome:
     route: Route
     replies: list[Reply]
     memory: dict[str, Any]
+    progress: Literal["unanswered", "answered", "solved"] | None = (
+        None  # None: as it was, as after small talk
+    )
+    drafts: Sequence[str] = ()  # answers held back from the customer, for an agent to use

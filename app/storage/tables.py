@@ -16,7 +16,8 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 State = Literal["bot", "waiting", "agent", "closed"]
-Role = Literal["customer", "bot", "agent"]
+Role = Literal["customer", "bot", "agent", "note"]  # a note is for staff alone
+Progress = Literal["unanswered", "answered", "solved"]  # of the customer's latest request
 
 
 def now() -> datetime:
@@ -26,7 +27,9 @@ def now() -> datetime:
 class Row(DeclarativeBase):
     # SQLite can only alter a constraint that has a name.
     metadata = MetaData(
-        naming_convention={kind: f"{kind}_%(table_name)s_%(column_0_N_name)s" for kind in ("pk", "fk", "uq")}
+        naming_convention={
+            kind: f"{kind}_%(table_name)s_%(column_0_N_name)s" for kind in ("pk", "fk", "uq", "ix")
+        }
     )
 
 
@@ -35,7 +38,7 @@ class ConversationRow(Row):
 
     id: Mapped[str] = mapped_column(String(32), primary_key=True)
     token_hash: Mapped[str] = mapped_column(String(64))
-    state: Mapped[State] = mapped_column(String(16))
+    state: Mapped[State] = mapped_column(String(16), index=True)
     memory: Mapped[dict[str, Any]] = mapped_column(JSON)
     # Messages are numbered per conversation, as a database's own ids can commit out of order.
     last_number: Mapped[int]
@@ -46,6 +49,16 @@ class ConversationRow(Row):
     priority: Mapped[str | None] = mapped_column(String(16))
     reason: Mapped[str | None] = mapped_column(String(32))
     handed_off_at: Mapped[datetime | None] = mapped_column(DateTime(timezone=True))
+    first_reply_at: Mapped[datetime | None] = mapped_column(DateTime(timezone=True))  # by an agent
+    owner: Mapped[str | None] = mapped_column(Text)  # the agent who has it now
+    customer: Mapped[str | None] = mapped_column(Text, index=True)  # the shop's own id for them
+
+    # Kept up to date with each message, so that the inbox and the dashboard read this table alone.
+    updated_at: Mapped[datetime] = mapped_column(DateTime(timezone=True), default=now, index=True)
+    intent: Mapped[str | None] = mapped_column(Text)
+    language: Mapped[str | None] = mapped_column(String(8))
+    sentiment: Mapped[str | None] = mapped_column(String(16))
+    progress: Mapped[Progress] = mapped_column(String(16), default="unanswered")
 
 
 class MessageRow(Row):
@@ -61,6 +74,7 @@ class MessageRow(Row):
     data: Mapped[dict[str, Any]] = mapped_column(JSON)
     id_hash: Mapped[str | None] = mapped_column(String(64))  # of the sender's `message_id`
     pending: Mapped[bool] = mapped_column(default=False)  # the bot has yet to answer it
+    author: Mapped[str | None] = mapped_column(Text)  # of an agent's reply or a note
     answers: Mapped[int | None]  # for a bot's reply, the number of the customer's message
     created_at: Mapped[datetime] = mapped_column(DateTime(timezone=True), default=now)
 

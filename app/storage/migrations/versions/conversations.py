@@ -20,8 +20,18 @@ def upgrade() -> None:
         sa.Column("priority", sa.String(16)),
         sa.Column("reason", sa.String(32)),
         sa.Column("handed_off_at", sa.DateTime(timezone=True)),
+        sa.Column("first_reply_at", sa.DateTime(timezone=True)),
+        sa.Column("owner", sa.Text),
+        sa.Column("customer", sa.Text),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("intent", sa.Text),
+        sa.Column("language", sa.String(8)),
+        sa.Column("sentiment", sa.String(16)),
+        sa.Column("progress", sa.String(16), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_conversations_id"),
     )
+    for column in ("state", "customer", "updated_at"):
+        op.create_index(f"ix_conversations_{column}", "conversations", [column])
     op.create_table(
         "messages",
         sa.Column("conversation_id", sa.String(32)),
@@ -31,6 +41,7 @@ def upgrade() -> None:
         sa.Column("data", sa.JSON, nullable=False),
         sa.Column("id_hash", sa.String(64)),
         sa.Column("pending", sa.Boolean, nullable=False),
+        sa.Column("author", sa.Text),
         sa.Column("answers", sa.Integer),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("conversation_id", "number", name="pk_messages_conversation_id_number"),
