@@ -18,6 +18,7 @@ from ruamel.yaml import YAML
 Priority = Literal["low", "normal", "high", "urgent"]
 ENTITIES = ("EMAIL", "PHONE", "URL", "PER", "ORG", "LOC")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_ORIGIN = re.compile(r"(?P<scheme>https?)://(?P<host>[\w.-]+|\[[0-9a-f:]+\])(?::(?P<port>[0-9]{1,5}))?")
 _COUNTRIES = {"kr": "ko", "jp": "ja", "cn": "zh", "us": "en", "gb": "en"}
 
 
@@ -55,6 +56,19 @@ def _compiles(pattern: str) -> str:
 
 
 Pattern = Annotated[str, AfterValidator(_compiles)]
+
+
+def _is_origin(written: str) -> str:
+    """As a browser sends it: in lower case, with no path and no default port."""
+    found = _ORIGIN.fullmatch(written.strip().lower().removesuffix("/"))
+    if not found or int(found["port"] or 0) > 65535:
+        raise ValueError("give a site as in https://shop.example or http://localhost:3000, with no path or *")
+    host = found["host"].encode("idna").decode()
+    usual = found["port"] in (None, {"http": "80", "https": "443"}[found["scheme"]])
+    return f"{found['scheme']}://{host}" + ("" if usual else f":{found['port']}")
+
+
+Origin = Annotated[str, AfterValidator(_is_origin)]
 
 
 class Misplaced(ValueError):
@@ -127,6 +141,7 @@ class Definition(Section):
     welcome: Texts = {}
     suggestions: dict[Language, list[str]] = {}
     skills: list[str] | Literal["all"] = []
+    origins: list[Origin] = []  # the sites that may show the chat
     training: Training = Training()
     details: dict[str, Detail] = {}
     rules: dict[str, Rule] = {}
