@@ -9,6 +9,7 @@ from app.storage.conversations import Conversations
 from app.web.access import Guard, access_rules, allow
 from app.web.chat import chat_blueprint
 from app.web.conversations import conversations_blueprint
+from app.web.desk_pages import desk_pages_blueprint
 from app.web.docs import docs_blueprint
 from app.web.errors import error_response
 from app.web.lanes import Lane
@@ -35,6 +36,7 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         models_blueprint(responder, lanes, settings),
         operations_blueprint(conversations, metrics),
         docs_blueprint(settings),
+        desk_pages_blueprint(responder),
     ):
         app.register_blueprint(blueprint)
     allow("public")(app.view_functions["static"])
