@@ -16,13 +16,8 @@ from app.web.lanes import Lane
 from app.web.metrics import Metrics
 from app.web.models import models_blueprint
 from app.web.operations import operations_blueprint
-from app.web.pages import pages_blueprint
+from app.web.pages import page_policy, pages_blueprint
 from sangdam.errors import InvalidInput
-
-_PAGE_POLICY = (
-    "default-src 'self'; img-src 'self' blob:; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
 
 
 def create_app(responder: Responder, conversations: Conversations, settings: Settings) -> Flask:
@@ -30,7 +25,7 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
     metrics = Metrics(lanes.values())
     app = Flask("app")
     for blueprint in (
-        pages_blueprint(responder.definition),
+        pages_blueprint(responder),
         chat_blueprint(Turns(responder, conversations, settings), lanes["chat"], metrics, settings),
         conversations_blueprint(conversations),
         models_blueprint(responder, lanes, settings),
@@ -61,6 +56,6 @@ def _harden(response: Response) -> Response:
     if headers.get("Content-Type") == "application/json":
         headers.add("Cache-Control", "no-store")
     else:
-        headers.setdefault("Content-Security-Policy", _PAGE_POLICY)
+        headers.setdefault("Content-Security-Policy", page_policy(framed_by=[]))
         headers.setdefault("Cache-Control", "no-store")
     return response

@@ -22,7 +22,7 @@ from sangdam.skill import Reply
 # Under any name but localhost, plain http is no secure context and lacks some APIs, as on an office network.
 HOST = "shop.test"
 FLAGS = [
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
@@ -104,6 +104,10 @@ class Shop:
     def __init__(self, url, database):
         self.url = url
         self._database = database
+
+    def move_to(self, state):
+        with self._database.writing() as session:
+            session.query(ConversationRow).one().state = state
 
     def reply_as_agent(self, text, state="agent"):
         with self._database.writing() as session:

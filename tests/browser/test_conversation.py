@@ -158,13 +158,13 @@ def test_after_a_hand_off_the_customer_waits_and_then_hears_from_a_person(chat, 
     banner, from_agent = chat.page.locator("#banner"), chat.page.locator(".agent .text")
     bot.will_hand_off()
     chat.say("My card was stolen")
-    expect(banner).to_contain_text("Waiting for a person")
+    expect(banner).to_contain_text("Our team has your messages")
     with chat.page.expect_request_finished(lambda request: request.method == "POST"):
         chat.send("Hello?")
 
     shop.reply_as_agent("I have blocked the card.")
     expect(from_agent).to_have_text(["I have blocked the card."])
-    expect(banner).to_contain_text("A person has joined")
+    expect(banner).to_contain_text("A support agent is handling")
     expect(chat.announced.filter(has_text="I have blocked the card.")).to_have_count(1)
 
     shop.reply_as_agent("Goodbye.", state="closed")

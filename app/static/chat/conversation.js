@@ -2,6 +2,7 @@
 
 import { announce } from "./announcer.js";
 import { getAttachment, getMessages, isGone, postMessage } from "./api.js";
+import { reportNews } from "./embed.js";
 import { showFailure } from "./failure.js";
 import { language, words } from "./language.js";
 import { enter, markStored, outbox, settle } from "./outbox.js";
@@ -9,13 +10,19 @@ import { showState } from "./presence.js";
 import { savedSession } from "./storage.js";
 import * as transcript from "./transcript.js";
 
-// A person may take over from the bot unasked, so the page also looks then, but rarely.
-const POLL_MS = { bot: 20_000, waiting: 2_500, agent: 2_500, closed: 20_000 };
+// A person may take over from the bot unasked, so the page also looks then. Each look counts towards the
+// visitor's rate limit, so it rests when the conversation has gone quiet or the limit is reached.
+const POLL_MS = { bot: 4_000, waiting: 2_500, agent: 2_500, closed: 10_000 };
+const RESTING_POLL_MS = 10_000;
+const QUIET_AFTER_MS = 600_000;
 
 export class Conversation {
   #session = savedSession.get();
   #state = "bot";
   #cursor = 0;
+  #lastReply = 0; // the number of an agent's last message
+  #sentHere = 0; // messages since the cursor that this tab sent
+  #activeAt = Date.now();
   #historyIsDrawn = !this.#session;
   #queue = Promise.resolve();
   #ending = new AbortController();
@@ -35,7 +42,9 @@ export class Conversation {
     this.#submit(enter(text, file));
   }
 
+  /** For when the customer comes back to the page. */
   catchUp() {
+    this.#activeAt = Date.now();
     this.#enqueue(() => this.#fetchNews());
   }
 
@@ -63,23 +72,35 @@ export class Conversation {
 
   async #deliver(message) {
     const { turn } = message;
+    this.#activeAt = Date.now();
     if (this.#state === "closed") this.#startAfresh("restarted", turn);
     turn.begin({ expectReply: this.#state === "bot" });
+    const session = this.#session;
     try {
       const response = await postMessage(message, {
-        session: this.#session,
+        session,
         language,
         signal: this.#ending.signal,
         onStart: ({ conversation_id, token, text }) => {
           this.#setSession({ conversation_id, token });
+          this.#sentHere += 1;
           markStored(message, text);
           turn.showText(text);
         },
         onDelta: (text) => turn.showDelta(text),
       });
+      if (session && response.state === "closed" && !response.replies.length) {
+        // It was closed since the last look, and nobody would read this message there.
+        await this.#fetchNews();
+        transcript.addTurn(turn);
+        this.#setState("closed");
+        return await this.#deliver(message);
+      }
       settle(message);
       turn.showOutcome(response);
+      if (response.state === "bot" && this.#state !== "bot") notify("givenBack", turn);
       for (const reply of response.replies) announceReply("bot", reply);
+      if (response.state !== this.#state) this.catchUp();
       this.#setState(response.state);
     } catch (error) {
       if (this.#ended) return;
@@ -97,19 +118,32 @@ export class Conversation {
   }
 
   async #fetchNews() {
+    const saved = savedSession.get();
+    const movedOn = saved && saved.conversation_id !== this.#session?.conversation_id;
+    if (movedOn && !outbox.size) this.#readFromStart(saved); // in another tab
     if (!this.#session) return;
     try {
       const { state, messages } = await getMessages(this.#session, this.#cursor);
       if (this.#ended) return;
+      const written = messages.filter(({ role }) => role === "customer").length;
+      if (this.#historyIsDrawn && written > this.#sentHere) {
+        this.#readFromStart(this.#session); // another tab wrote too
+        return this.#fetchNews();
+      }
       if (this.#historyIsDrawn) this.#drawAgentMessages(messages);
       else this.#drawHistory(messages);
+      // An agent may have come and gone between two looks.
+      if (state === "bot" && (this.#state !== "bot" || messages.at(-1)?.role === "agent")) notify("givenBack");
+      if (messages.length || state !== this.#state) this.#activeAt = Date.now();
+      this.#sentHere = 0;
+      this.#lastReply = messages.findLast(({ role }) => role === "agent")?.number ?? this.#lastReply;
       this.#cursor = messages.at(-1)?.number ?? this.#cursor;
       this.#setState(state);
     } catch (error) {
       if (this.#ended) return;
       if (isGone(error)) return this.#startAfresh("expired", [...outbox][0]?.turn);
       if (!this.#historyIsDrawn) transcript.setNotice(() => words.historyLate);
-      this.#pollLater();
+      this.#pollLater(error.status === 429);
     }
   }
 
@@ -136,12 +170,16 @@ export class Conversation {
 
   /** What is on the page stays, above a notice. `turn` is the first of the new conversation. */
   #startAfresh(notice, turn) {
-    this.#setSession(null);
-    this.#cursor = 0;
-    this.#historyIsDrawn = true;
+    this.#readFromStart(null);
     this.#setState("bot");
-    transcript.setNotice(() => words[notice], turn);
-    announce(words[notice]);
+    notify(notice, turn);
+  }
+
+  #readFromStart(session) {
+    this.#setSession(session);
+    this.#cursor = this.#lastReply = this.#sentHere = 0;
+    this.#state = "bot";
+    this.#historyIsDrawn = !session;
   }
 
   #setSession(session) {
@@ -152,15 +190,23 @@ export class Conversation {
   #setState(state) {
     this.#state = state;
     showState(state);
+    const id = this.#session?.conversation_id;
+    if (this.#historyIsDrawn) reportNews({ id, state, lastReply: this.#lastReply });
     this.#pollLater();
   }
 
-  #pollLater() {
+  #pollLater(rest = Date.now() - this.#activeAt > QUIET_AFTER_MS) {
     clearTimeout(this.#timer);
     // A hidden page rests; main.js catches up when it is shown again.
     const delay = this.#historyIsDrawn ? POLL_MS[this.#state] : POLL_MS.waiting;
-    this.#timer = setTimeout(() => document.hidden || this.catchUp(), delay);
+    const look = () => document.hidden || this.#enqueue(() => this.#fetchNews());
+    this.#timer = setTimeout(look, rest ? RESTING_POLL_MS : delay);
   }
+}
+
+function notify(notice, turn) {
+  transcript.setNotice(() => words[notice], turn);
+  announce(words[notice]);
 }
 
 function announceReply(role, { text }) {

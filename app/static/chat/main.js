@@ -4,12 +4,14 @@ import { announce } from "./announcer.js";
 import { focusComposer, setUpComposer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
+import { setUpEmbedding } from "./embed.js";
 import { setUpLanguage, worded, words } from "./language.js";
 
 setUpLanguage(byId("language"));
 let conversation = new Conversation();
 setUpComposer((text, file) => conversation.send(text, file));
-focusComposer();
+if (window.parent === window) focusComposer();
+else setUpEmbedding(() => conversation.catchUp());
 
 byId("transcript").onclick = ({ target }) => {
   const chip = target.closest(".choices .chip");

@@ -22,6 +22,7 @@ function slot(area, name) {
 
 export const savedLanguage = slot("localStorage", "language");
 export const savedSession = slot("localStorage", "session");
+export const savedSeen = slot("localStorage", "seen");
 
 // Unsent text is not yet masked and may hold a card number, so it goes when the tab closes.
 export const savedDraft = slot("sessionStorage", "draft");

@@ -14,6 +14,7 @@ export default {
   detach: "Remove the attachment",
   drop: "Drop a file to attach it",
   close: "Close",
+  dismiss: "Close the chat",
   typing: "Writing a reply",
   generated: "Written by AI",
   passedOn: (team, priority) => `Team: ${team} · Priority: ${priority}`,
@@ -21,19 +22,20 @@ export default {
 
   presence: {
     bot: "Automated assistant",
-    waiting: "Waiting for a person",
-    agent: "Talking with a person",
+    waiting: "Passed to our team",
+    agent: "With a support agent",
     closed: "Conversation ended",
   },
   banners: {
-    waiting: "Waiting for a person. You can keep writing: they will see every message.",
-    agent: "A person has joined the conversation.",
+    waiting: "Our team has your messages and will reply here. You can keep writing, or come back later.",
+    agent: "A support agent is handling this conversation. Replies appear here.",
     closed: "This conversation has ended. Write again to start a new one.",
   },
 
   retry: "Try again",
   edit: "Edit",
   expired: "Your earlier conversation is no longer available, so this is a new one.",
+  givenBack: "You are back with the automated assistant.",
   historyLate: "Your earlier messages could not be loaded. Trying again…",
   failures: {
     offline: "Not sent. Check your connection.",

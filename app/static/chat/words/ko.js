@@ -14,6 +14,7 @@ export default {
   detach: "첨부 파일 삭제",
   drop: "여기에 파일을 놓으면 첨부돼요",
   close: "닫기",
+  dismiss: "상담 채팅 닫기",
   typing: "답변 작성 중",
   generated: "AI가 쓴 글",
   passedOn: (team, priority) => `담당 팀: ${team} · 우선순위: ${priority}`,
@@ -21,19 +22,20 @@ export default {
 
   presence: {
     bot: "자동 상담",
-    waiting: "상담원 연결 대기 중",
-    agent: "상담원과 대화 중",
+    waiting: "상담원 답변 대기",
+    agent: "상담원 담당",
     closed: "상담 종료",
   },
   banners: {
-    waiting: "상담원을 기다리고 있어요. 메시지를 남겨 두시면 상담원이 모두 확인해요.",
-    agent: "상담원이 연결되었어요.",
+    waiting: "상담팀에 전달했어요. 답변은 이곳에 남겨 드려요. 메시지를 더 남기거나 나중에 다시 확인하셔도 돼요.",
+    agent: "상담원이 이 대화를 맡았어요. 답변은 이곳에 표시돼요.",
     closed: "상담이 끝났어요. 메시지를 보내면 새 대화가 시작돼요.",
   },
 
   retry: "다시 시도",
   edit: "수정",
   expired: "이전 대화를 더 이상 이어갈 수 없어 새 대화를 시작했어요.",
+  givenBack: "이제 다시 상담 봇이 도와드려요.",
   historyLate: "이전 대화를 불러오지 못해 다시 시도하고 있어요.",
   failures: {
     offline: "보내지 못했어요. 인터넷 연결을 확인해 주세요.",
