@@ -13,9 +13,19 @@ class Unauthorized(SangdamError):
     status = 401
 
 
+class Forbidden(SangdamError):
+    code = "forbidden"
+    status = 403
+
+
 class NotFound(SangdamError):
     code = "not_found"
     status = 404
+
+
+class Conflict(SangdamError):
+    code = "conflict"
+    status = 409
 
 
 class RateLimited(SangdamError):

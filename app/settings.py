@@ -32,6 +32,8 @@ class Settings(BaseSettings):
     max_message_characters: PositiveInt = 150_000
     max_upload_bytes: PositiveInt = 40 * MIB
     visitor_requests_per_minute: PositiveInt = 120
+    max_failed_sign_ins: PositiveInt = 10
+    session_hours: int = Field(12, ge=1, le=24 * 365)
     lane: dict[str, PositiveInt] = {}  # `chat`, `triage` or a skill's name, to its requests in flight
 
     @field_validator("home")

@@ -39,7 +39,7 @@ class Exchange:
 
 class Conversations:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
 
     def receive(
         self,
@@ -49,8 +49,8 @@ class Conversations:
         message_id: str | None = None,
     ) -> Exchange:
         """Store a customer's message, and its conversation if that is new. A repeat finds the original."""
-        id_hash = _hash(message_id) if message_id else None
-        with self._database.writing() as session:
+        id_hash = digest(message_id) if message_id else None
+        with self.database.writing() as session:
             conversation = _lock(session, credentials.conversation_id) or _open(session, credentials)
             same_id = _messages(conversation.id).where(MessageRow.id_hash == id_hash)
             if id_hash and (original := session.scalar(same_id)):
@@ -71,7 +71,7 @@ class Conversations:
     def recall(self, conversation_id: str, before: int) -> tuple[dict[str, Any], list[Utterance]]:
         """The bot's memory, and the messages that led up to a number."""
         earlier = _messages(conversation_id).where(MessageRow.number < before)
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             latest = session.scalars(earlier.order_by(MessageRow.number.desc()).limit(HISTORY)).all()
             memory = _found(session.get(ConversationRow, conversation_id)).memory
         return memory, [Utterance(message.role, message.text) for message in reversed(latest)]
@@ -79,7 +79,7 @@ class Conversations:
     def answer(self, conversation_id: str, number: int, outcome: Outcome) -> Exchange:
         """Store the bot's replies, unless the conversation left the bot while it was thinking."""
         route = outcome.route
-        with self._database.writing() as session:
+        with self.database.writing() as session:
             conversation = _found(_lock(session, conversation_id))
             message = session.get_one(MessageRow, (conversation_id, number))
             if message.pending and conversation.state == "bot":
@@ -97,29 +97,29 @@ class Conversations:
 
     def check(self, credentials: Credentials) -> None:
         """A wrong token is told nothing, not even that the conversation exists."""
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             conversation = session.get(ConversationRow, credentials.conversation_id)
-        matches = conversation and hmac.compare_digest(conversation.token_hash, _hash(credentials.token))
+        matches = conversation and hmac.compare_digest(conversation.token_hash, digest(credentials.token))
         _found(conversation if matches else None)
 
     def transcript(self, conversation_id: str, after: int = 0) -> tuple[State, Sequence[MessageRow]]:
         later = _messages(conversation_id).where(MessageRow.number > after).order_by(MessageRow.number)
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             state = _found(session.get(ConversationRow, conversation_id)).state
             return state, session.scalars(later).all()
 
     def attachment(self, conversation_id: str, number: int) -> Attachment:
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             if row := session.get(AttachmentRow, (conversation_id, number)):
                 return Attachment(row.name, row.media_type, row.content)
         raise NotFound("That message has no attachment.")
 
     def ping(self) -> None:
-        with self._database.reading() as session:
+        with self.database.reading() as session:
             session.execute(select(ConversationRow.id).limit(1))
 
 
-def _hash(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -136,7 +136,7 @@ def _lock(session: Session, conversation_id: str) -> ConversationRow | None:
 def _open(session: Session, credentials: Credentials) -> ConversationRow:
     conversation = ConversationRow(
         id=credentials.conversation_id,
-        token_hash=_hash(credentials.token),
+        token_hash=digest(credentials.token),
         state="bot",
         memory={},
         last_number=0,

@@ -17,6 +17,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 State = Literal["bot", "waiting", "agent", "closed"]
 Role = Literal["customer", "bot", "agent", "note"]  # a note is for staff alone
+StaffRole = Literal["agent", "admin"]
 Progress = Literal["unanswered", "answered", "solved"]  # of the customer's latest request
 
 
@@ -49,6 +50,7 @@ class ConversationRow(Row):
     priority: Mapped[str | None] = mapped_column(String(16))
     reason: Mapped[str | None] = mapped_column(String(32))
     handed_off_at: Mapped[datetime | None] = mapped_column(DateTime(timezone=True))
+    queued_at: Mapped[datetime | None] = mapped_column(DateTime(timezone=True))  # the latest hand-off
     first_reply_at: Mapped[datetime | None] = mapped_column(DateTime(timezone=True))  # by an agent
     owner: Mapped[str | None] = mapped_column(Text)  # the agent who has it now
     customer: Mapped[str | None] = mapped_column(Text, index=True)  # the shop's own id for them
@@ -77,6 +79,33 @@ class MessageRow(Row):
     author: Mapped[str | None] = mapped_column(Text)  # of an agent's reply or a note
     answers: Mapped[int | None]  # for a bot's reply, the number of the customer's message
     created_at: Mapped[datetime] = mapped_column(DateTime(timezone=True), default=now)
+
+
+class StaffRow(Row):
+    __tablename__ = "staff"
+
+    name: Mapped[str] = mapped_column(Text, primary_key=True)
+    role: Mapped[StaffRole] = mapped_column(String(16))
+    password_hash: Mapped[str] = mapped_column(Text)
+
+
+class SessionRow(Row):
+    __tablename__ = "sessions"
+
+    token_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
+    name: Mapped[str] = mapped_column(ForeignKey(StaffRow.name, ondelete="CASCADE"))
+    expires_at: Mapped[datetime] = mapped_column(DateTime(timezone=True))
+
+
+class SignInRow(Row):
+    """An attempt that has not succeeded."""
+
+    __tablename__ = "sign_ins"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    name_hash: Mapped[str] = mapped_column(String(64))
+    address: Mapped[str] = mapped_column(Text)
+    at: Mapped[datetime] = mapped_column(DateTime(timezone=True), default=now)
 
 
 class AttachmentRow(Row):

@@ -6,18 +6,22 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from flask import Flask, request
+from flask import Flask, g, redirect, request
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
+from werkzeug import Response
 
-from app.errors import RateLimited, Unauthorized
+from app.errors import Forbidden, RateLimited, Unauthorized
 from app.settings import Settings
 from app.storage.conversations import Conversations, Credentials
+from app.storage.staff import KEY_HOLDER, Member, Staff
 
 # public: anyone. visitor: anyone, within the rate limit. customer: the token of the conversation in the
-# path. key: nobody else. The API key passes every rule, and has no rate limit.
-Access = Literal["public", "visitor", "customer", "key"]
+# path, or staff. agent: signed-in staff. admin: those with that role. key: nobody else.
+# The API key passes every rule. Neither it nor staff have a rate limit.
+Access = Literal["public", "visitor", "customer", "agent", "admin", "key"]
+COOKIE = "sangdam_session"
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -36,36 +40,80 @@ def access_rules(app: Flask) -> dict[str, Access]:
     return {name: vars(view)["access"] for name, view in app.view_functions.items()}
 
 
+def current_staff() -> Member:
+    """Who is calling a route for agents or admins."""
+    member: Member = g.staff
+    return member
+
+
+def holds_key() -> bool:
+    return g.get("staff") is KEY_HOLDER
+
+
+def csrf_token(session_token: str) -> str:
+    """Only a page of ours can read it, and it does not give the session's token away."""
+    return hmac.new(session_token.encode(), b"csrf", "sha256").hexdigest()
+
+
 class Guard:
-    def __init__(self, rules: dict[str, Access], conversations: Conversations, settings: Settings) -> None:
+    def __init__(
+        self, rules: dict[str, Access], conversations: Conversations, staff: Staff, settings: Settings
+    ) -> None:
         self._rules = rules
         self._conversations = conversations
-        self._key = settings.ensure_api_key().encode()
+        self._staff = staff
+        self._key = settings.ensure_api_key()
         self._rate = RateLimitItemPerMinute(settings.visitor_requests_per_minute)
         self._visits = MovingWindowRateLimiter(MemoryStorage())
 
-    def check(self) -> None:
+    def check(self) -> Response | None:
         # Without an endpoint there is only a 404 or a 405 to come.
         access = self._rules.get(request.endpoint or "", "public")
+        if access == "public":
+            return None
         scheme, _, credential = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
         bearer = credential.strip() if scheme.lower() == "bearer" else ""
-        if access == "public" or hmac.compare_digest(bearer.encode("latin-1", "replace"), self._key):
-            return
-        self._count_visit(request.remote_addr or "")  # which also slows the guessing of keys and tokens
+        if _same(bearer, self._key):
+            g.staff = KEY_HOLDER
+            return None
+        token = request.cookies.get(COOKIE, "")
+        member = self._staff.signed_in(token) if token else None
+        if member is None or access == "key":
+            self._count_visit(request.remote_addr or "")  # which also slows the guessing of keys and tokens
         if access == "key":
             raise Unauthorized(
                 f"{'That is not' if bearer else 'This needs'} the API key. Send `Authorization: Bearer KEY`. "
                 "The key is SANGDAM_API_KEY, or else in the file api_key in SANGDAM_HOME."
             )
-        if access == "customer":
-            if not bearer:
-                raise Unauthorized(
-                    "Send the conversation's token, or the API key, as `Authorization: Bearer`."
-                )
+        if access == "visitor":
+            return None
+        if access == "customer" and bearer:
             self._conversations.check(Credentials((request.view_args or {})["conversation_id"], bearer))
+        elif member:
+            _admit(member, token, access)
+        elif access == "customer":
+            raise Unauthorized("Send the conversation's token, or the API key, as `Authorization: Bearer`.")
+        elif request.path.startswith("/v1/"):
+            raise Unauthorized("Sign in, or send the API key as `Authorization: Bearer KEY`.")
+        else:
+            return redirect("/desk/sign-in")
+        return None
 
     def _count_visit(self, address: str) -> None:
         if not self._visits.hit(self._rate, address):
             reset = self._visits.get_window_stats(self._rate, address).reset_time
             seconds = max(1, math.ceil(reset - time.time()))
             raise RateLimited(f"Too many requests. Try again in {seconds} seconds.", seconds)
+
+
+def _admit(member: Member, token: str, access: Access) -> None:
+    if access == "admin" and member.role != "admin":
+        raise Forbidden("Only an admin may do that.")
+    changes = request.method not in ("GET", "HEAD", "OPTIONS")
+    if changes and not _same(request.headers.get("X-CSRF-Token", ""), csrf_token(token)):
+        raise Forbidden("Reload the page, or send the session's `csrf` in the header X-CSRF-Token.")
+    g.staff = member
+
+
+def _same(header: str, secret: str) -> bool:
+    return hmac.compare_digest(header.encode("latin-1", "replace"), secret.encode())

@@ -6,6 +6,7 @@ from app.conversation.responder import Responder
 from app.conversation.turn import Turns
 from app.settings import Settings
 from app.storage.conversations import Conversations
+from app.storage.staff import Staff
 from app.web.access import Guard, access_rules, allow
 from app.web.chat import chat_blueprint
 from app.web.conversations import conversations_blueprint
@@ -17,17 +18,20 @@ from app.web.metrics import Metrics
 from app.web.models import models_blueprint
 from app.web.operations import operations_blueprint
 from app.web.pages import page_policy, pages_blueprint
+from app.web.session import session_blueprint
 from sangdam.errors import InvalidInput
 
 
 def create_app(responder: Responder, conversations: Conversations, settings: Settings) -> Flask:
     lanes = _lanes(["chat", "triage", *responder.skills], settings)
     metrics = Metrics(lanes.values())
+    staff = Staff(conversations.database, settings)
     app = Flask("app")
     for blueprint in (
         pages_blueprint(responder),
         chat_blueprint(Turns(responder, conversations, settings), lanes["chat"], metrics, settings),
         conversations_blueprint(conversations),
+        session_blueprint(staff, settings),
         models_blueprint(responder, lanes, settings),
         operations_blueprint(conversations, metrics),
         docs_blueprint(settings),
@@ -36,7 +40,7 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         app.register_blueprint(blueprint)
     allow("public")(app.view_functions["static"])
     metrics.time_requests(app)
-    app.before_request(Guard(access_rules(app), conversations, settings).check)
+    app.before_request(Guard(access_rules(app), conversations, staff, settings).check)
     app.after_request(_harden)
     app.register_error_handler(Exception, error_response)
     return app

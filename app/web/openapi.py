@@ -11,14 +11,25 @@ from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from app.settings import Settings
-from app.web.access import Access, View, access_rules
+from app.web.access import COOKIE, Access, View, access_rules
 from app.web.bodies import MULTIPART, fields_of_type
 from app.web.errors import Error
 from app.web.responses import EVENT_STREAM
 
 Json = dict[str, Any]
 _VARIABLE = re.compile(r"<(?:(int)[^:]*:)?(\w+)>")
-_SECURITY: dict[Access, list[Json]] = {"key": [{"key": []}], "customer": [{"key": []}, {"token": []}]}
+_SECURITY: dict[Access, list[Json]] = {
+    "key": [{"key": []}],
+    "customer": [{"key": []}, {"token": []}, {"session": []}],
+    "agent": [{"key": []}, {"session": ["agent"]}],
+    "admin": [{"key": []}, {"session": ["admin"]}],
+}
+_SESSION = {
+    "type": "apiKey",
+    "in": "cookie",
+    "name": COOKIE,
+    "description": "From signing in. Any method but GET also needs the header X-CSRF-Token.",
+}
 _BINARY = {"type": "string", "format": "binary"}
 _EVENTS = "With `stream`: `delta` events, then `done` with the whole response, or `error`."
 
@@ -73,7 +84,8 @@ def openapi_document(app: Flask, settings: Settings) -> Json:
             "securitySchemes": {
                 name: {"type": "http", "scheme": "bearer", "description": text}
                 for name, text in bearers.items()
-            },
+            }
+            | {"session": _SESSION},
         },
     }
 

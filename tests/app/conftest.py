@@ -17,6 +17,7 @@ from sangdam.errors import InvalidInput
 from sangdam.skill import Reply, Skill
 
 KEY = "key-of-the-tests"
+PASSWORD = "password of the tests"
 
 
 class Said(BaseModel):
@@ -185,6 +186,35 @@ def visitor(service):
 @pytest.fixture
 def owner(service):
     return service().owner
+
+
+@pytest.fixture
+def staff(database):
+    from app.storage.staff import Staff
+
+    return Staff(database, Settings())
+
+
+@pytest.fixture
+def sign_in(staff):
+    """Makes an account, and gives a client of the app that is signed in to it and sends its CSRF token."""
+
+    def client_of(app, name="mina", role="agent"):
+        staff.add(name, role, PASSWORD)
+        client = app.test_client()
+        session = client.post("/v1/desk/session", json={"name": name, "password": PASSWORD}).json
+        client.environ_base["HTTP_X_CSRF_TOKEN"] = session["csrf"]
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def desk(service, sign_in):
+    """A running service, with the `agent` mina and the `admin` jun signed in."""
+    running = service()
+    running.agent, running.admin = sign_in(running.app), sign_in(running.app, "jun", "admin")
+    return running
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("priority", sa.String(16)),
         sa.Column("reason", sa.String(32)),
         sa.Column("handed_off_at", sa.DateTime(timezone=True)),
+        sa.Column("queued_at", sa.DateTime(timezone=True)),
         sa.Column("first_reply_at", sa.DateTime(timezone=True)),
         sa.Column("owner", sa.Text),
         sa.Column("customer", sa.Text),
@@ -49,6 +50,29 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["conversation_id"], ["conversations.id"], name="fk_messages_conversation_id", ondelete="CASCADE"
         ),
+    )
+    op.create_table(
+        "staff",
+        sa.Column("name", sa.Text),
+        sa.Column("role", sa.String(16), nullable=False),
+        sa.Column("password_hash", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_staff_name"),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("token_hash", sa.String(64)),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name="pk_sessions_token_hash"),
+        sa.ForeignKeyConstraint(["name"], ["staff.name"], name="fk_sessions_name", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "sign_ins",
+        sa.Column("id", sa.String(32)),
+        sa.Column("name_hash", sa.String(64), nullable=False),
+        sa.Column("address", sa.Text, nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_sign_ins_id"),
     )
     op.create_table(
         "attachments",
