@@ -14,6 +14,7 @@ from app.web.desk_pages import desk_pages_blueprint
 from app.web.docs import docs_blueprint
 from app.web.errors import error_response
 from app.web.lanes import Lane
+from app.web.learning_page import learning_page_blueprint
 from app.web.metrics import Metrics
 from app.web.models import models_blueprint
 from app.web.operations import operations_blueprint
@@ -36,6 +37,7 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         operations_blueprint(conversations, metrics),
         docs_blueprint(settings),
         desk_pages_blueprint(responder),
+        learning_page_blueprint(),
     ):
         app.register_blueprint(blueprint)
     allow("public")(app.view_functions["static"])
