@@ -6,6 +6,9 @@ from flask import Blueprint, render_template
 
 from app.conversation.responder import Responder
 from app.web.access import allow
+from nlp.translation.pairs import PAIRS
+
+_LANGUAGES = list(dict.fromkeys(["ko", "en", *(target for _, target in PAIRS)]))
 
 
 def desk_pages_blueprint(responder: Responder) -> Blueprint:
@@ -23,6 +26,6 @@ def desk_pages_blueprint(responder: Responder) -> Blueprint:
     @blueprint.get("")
     @allow("agent")
     def inbox() -> str:
-        return render_template("desk/inbox.html")
+        return render_template("desk/inbox.html", languages=_LANGUAGES)
 
     return blueprint
