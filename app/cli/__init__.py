@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from typer import Typer
 
-from app.cli import chat, evaluate, models, serve, train, triage
+from app.cli import chat, evaluate, models, serve, staff, train, triage
 from app.errors import cause_of
 
 commands = Typer(
@@ -18,6 +18,7 @@ commands = Typer(
 for command in (serve.serve, chat.chat, train.train, triage.triage, evaluate.evaluate):
     commands.command()(command)
 commands.add_typer(models.commands, name="models")
+commands.add_typer(staff.commands, name="staff")
 
 
 class _Stderr(logging.Handler):

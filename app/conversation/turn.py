@@ -30,7 +30,7 @@ class Turns:
         credentials = incoming.credentials or _new_credentials(incoming)
         with self._queues.at_the_front_of(credentials.conversation_id):
             exchange = self._conversations.receive(
-                credentials, incoming.text, incoming.attachment, incoming.message_id
+                credentials, incoming.text, incoming.attachment, incoming.message_id, incoming.customer
             )
             with closing(self._answer(credentials.conversation_id, exchange, incoming)) as answering:
                 try:

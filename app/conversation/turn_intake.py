@@ -30,16 +30,22 @@ class Incoming:
     credentials: Credentials | None = None
     message_id: str | None = None
     language: str | None = None
+    customer: str | None = None  # the shop's own id for them
 
 
 def safe_to_store(incoming: Incoming, settings: Settings) -> Incoming:
     if not incoming.text and not incoming.attachment:
         raise InvalidInput("The message is empty. Send text or a file.")
-    check_length(incoming.text, settings)
-    if _UNSTORABLE.search(incoming.text):
-        raise InvalidInput("The message is not text in UTF-8, or it contains the NUL character.")
+    text = safe_text(incoming.text, settings)
     attachment = incoming.attachment and _safe_attachment(incoming.attachment, settings)
-    return replace(incoming, text=mask(incoming.text), attachment=attachment)
+    return replace(incoming, text=text, attachment=attachment)
+
+
+def safe_text(text: str, settings: Settings) -> str:
+    check_length(text, settings)
+    if _UNSTORABLE.search(text):
+        raise InvalidInput("The message is not text in UTF-8, or it contains the NUL character.")
+    return mask(text)
 
 
 def check_length(text: str, settings: Settings) -> None:

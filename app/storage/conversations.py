@@ -17,6 +17,7 @@ from app.storage.tables import AttachmentRow, ConversationRow, MessageRow, State
 from sangdam.skill import Attachment, Reply, Utterance
 
 HISTORY = 20  # the earlier messages that the bot is shown
+_WORST_FIRST = ("negative", "neutral", "positive")
 
 
 @dataclass(frozen=True)
@@ -47,21 +48,25 @@ class Conversations:
         text: str,
         attachment: Attachment | None = None,
         message_id: str | None = None,
+        customer: str | None = None,
     ) -> Exchange:
         """Store a customer's message, and its conversation if that is new. A repeat finds the original."""
         id_hash = digest(message_id) if message_id else None
         with self.database.writing() as session:
-            conversation = _lock(session, credentials.conversation_id) or _open(session, credentials)
-            same_id = _messages(conversation.id).where(MessageRow.id_hash == id_hash)
+            conversation = lock(session, credentials.conversation_id) or _open(session, credentials)
+            same_id = messages_of(conversation.id).where(MessageRow.id_hash == id_hash)
             if id_hash and (original := session.scalar(same_id)):
                 return _exchange(session, conversation, original)
+            conversation.customer = customer or conversation.customer
+            if conversation.state == "closed":
+                hand_off(conversation, "reopened")  # or nobody would ever read it
             data: dict[str, Any] = {"route": None}
             if attachment:
                 data["attachment"] = {"name": attachment.name, "media_type": attachment.media_type}
             message = MessageRow(
                 role="customer", text=text, data=data, id_hash=id_hash, pending=conversation.state == "bot"
             )
-            _append(session, conversation, message)
+            append(session, conversation, message)
             if attachment:
                 session.flush()
                 ids = {"conversation_id": conversation.id, "number": message.number}
@@ -70,28 +75,25 @@ class Conversations:
 
     def recall(self, conversation_id: str, before: int) -> tuple[dict[str, Any], list[Utterance]]:
         """The bot's memory, and the messages that led up to a number."""
-        earlier = _messages(conversation_id).where(MessageRow.number < before)
+        earlier = _spoken(conversation_id).where(MessageRow.number < before)
         with self.database.reading() as session:
             latest = session.scalars(earlier.order_by(MessageRow.number.desc()).limit(HISTORY)).all()
             memory = _found(session.get(ConversationRow, conversation_id)).memory
         return memory, [Utterance(message.role, message.text) for message in reversed(latest)]
 
     def answer(self, conversation_id: str, number: int, outcome: Outcome) -> Exchange:
-        """Store the bot's replies, unless the conversation left the bot while it was thinking."""
-        route = outcome.route
+        """Store the bot's replies, unless the conversation left the bot while it was thinking, even briefly."""
         with self.database.writing() as session:
-            conversation = _found(_lock(session, conversation_id))
+            conversation = _found(lock(session, conversation_id))
             message = session.get_one(MessageRow, (conversation_id, number))
             if message.pending and conversation.state == "bot":
-                message.data = message.data | {"route": route.model_dump(mode="json")}
-                conversation.memory = outcome.memory
+                message.data = message.data | {"route": outcome.route.model_dump(mode="json")}
+                if outcome.drafts:
+                    message.data = message.data | {"drafts": list(outcome.drafts)}
+                _summarise(conversation, outcome)
                 for reply in outcome.replies:
                     row = MessageRow(role="bot", answers=number, **reply.model_dump(mode="json"))
-                    _append(session, conversation, row)
-                if route.action == "handoff":
-                    conversation.state, conversation.handed_off_at = "waiting", now()
-                    conversation.team, conversation.priority = route.team, route.priority
-                    conversation.reason = route.reason
+                    append(session, conversation, row)
             message.pending = False
             return _exchange(session, conversation, message)
 
@@ -103,7 +105,8 @@ class Conversations:
         _found(conversation if matches else None)
 
     def transcript(self, conversation_id: str, after: int = 0) -> tuple[State, Sequence[MessageRow]]:
-        later = _messages(conversation_id).where(MessageRow.number > after).order_by(MessageRow.number)
+        """What the customer may see."""
+        later = _spoken(conversation_id).where(MessageRow.number > after).order_by(MessageRow.number)
         with self.database.reading() as session:
             state = _found(session.get(ConversationRow, conversation_id)).state
             return state, session.scalars(later).all()
@@ -129,7 +132,7 @@ def _found(conversation: ConversationRow | None) -> ConversationRow:
     return conversation
 
 
-def _lock(session: Session, conversation_id: str) -> ConversationRow | None:
+def lock(session: Session, conversation_id: str) -> ConversationRow | None:
     return session.get(ConversationRow, conversation_id, with_for_update=True)
 
 
@@ -145,22 +148,45 @@ def _open(session: Session, credentials: Credentials) -> ConversationRow:
         with session.begin_nested():
             session.add(conversation)
     except IntegrityError:  # another process got a copy of the same first message
-        return _found(_lock(session, credentials.conversation_id))
+        return _found(lock(session, credentials.conversation_id))
     return conversation
 
 
-def _messages(conversation_id: str) -> Select[MessageRow]:
+def messages_of(conversation_id: str) -> Select[MessageRow]:
     return select(MessageRow).where(MessageRow.conversation_id == conversation_id)
 
 
-def _append(session: Session, conversation: ConversationRow, message: MessageRow) -> None:
+def _spoken(conversation_id: str) -> Select[MessageRow]:
+    return messages_of(conversation_id).where(MessageRow.role != "note")
+
+
+def hand_off(conversation: ConversationRow, reason: str) -> None:
+    conversation.state, conversation.reason, conversation.queued_at = "waiting", reason, now()
+    conversation.handed_off_at = conversation.handed_off_at or conversation.queued_at
+
+
+def _summarise(conversation: ConversationRow, outcome: Outcome) -> None:
+    route = outcome.route
+    conversation.memory, conversation.language = outcome.memory, route.language
+    # Also without a hand-off, so that a take-over finds its queue.
+    conversation.team, conversation.priority = route.team, route.priority
+    felt = (conversation.sentiment, route.sentiment)
+    conversation.sentiment = next((label for label in _WORST_FIRST if label in felt), None)
+    if outcome.progress:
+        conversation.progress, conversation.intent = outcome.progress, route.intent or conversation.intent
+    if route.action == "handoff":
+        hand_off(conversation, route.reason)
+
+
+def append(session: Session, conversation: ConversationRow, message: MessageRow) -> None:
     conversation.last_number += 1
+    conversation.updated_at = now()
     message.conversation_id, message.number = conversation.id, conversation.last_number
     session.add(message)
 
 
 def _exchange(session: Session, conversation: ConversationRow, message: MessageRow) -> Exchange:
-    later = _messages(conversation.id).where(MessageRow.number > message.number).order_by(MessageRow.number)
+    later = messages_of(conversation.id).where(MessageRow.number > message.number).order_by(MessageRow.number)
     replies = session.scalars(later.where(MessageRow.answers == message.number))
     return Exchange(
         message.number,

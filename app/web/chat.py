@@ -13,7 +13,7 @@ from app.conversation.turn_intake import Incoming
 from app.errors import Unauthorized
 from app.settings import Settings
 from app.storage.conversations import Credentials
-from app.web.access import allow
+from app.web.access import allow, holds_key
 from app.web.bodies import read_fields, validated
 from app.web.lanes import Lane
 from app.web.metrics import Metrics
@@ -38,6 +38,12 @@ class ChatRequest(BaseModel):
     stream: bool = False
     language: str | None = Field(
         None, pattern=r"^[A-Za-z]{2,3}([-_].*)?$", description="A first guess, such as `ko` or `en-US`."
+    )
+    customer: str | None = Field(
+        None,
+        max_length=200,
+        coerce_numbers_to_str=True,
+        description="Your own id for the customer, by which they can be erased. Needs the key.",
     )
     file: bytes | None = None
 
@@ -75,6 +81,8 @@ def chat_blueprint(turns: Turns, lane: Lane, metrics: Metrics, settings: Setting
 
 def _incoming(sent: ChatRequest) -> Incoming:
     credentials = attachment = None
+    if sent.customer and not holds_key():
+        raise Unauthorized("Only a caller with the API key may say who the customer is.")
     if sent.conversation_id:
         if not sent.token:
             raise Unauthorized("To go on with a conversation, send its token too.")
@@ -85,4 +93,4 @@ def _incoming(sent: ChatRequest) -> Incoming:
         upload = request.files["file"]
         attachment = Attachment(upload.filename or "", upload.mimetype, sent.file)
     language = sent.language and sent.language.lower().replace("_", "-").partition("-")[0]
-    return Incoming(sent.text, attachment, credentials, sent.message_id, language)
+    return Incoming(sent.text, attachment, credentials, sent.message_id, language, sent.customer)

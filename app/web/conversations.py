@@ -60,9 +60,16 @@ def conversations_blueprint(conversations: Conversations) -> Blueprint:
     return blueprint
 
 
+def with_links(message: MessageRow) -> dict[str, Any]:
+    """A message's data, with the address of its attachment."""
+    if message.role != "customer" or "attachment" not in message.data:
+        return message.data
+    url = url_for("conversations.attachment", conversation_id=message.conversation_id, number=message.number)
+    return message.data | {"attachment": message.data["attachment"] | {"url": url}}
+
+
 def _shown(message: MessageRow) -> StoredMessage:
-    data = message.data
-    if message.role == "customer" and "attachment" in data:
-        url = url_for(".attachment", conversation_id=message.conversation_id, number=message.number)
-        data = data | {"attachment": data["attachment"] | {"url": url}}
+    data = with_links(message)
+    if message.role == "customer":  # the rest, such as drafts, is for staff
+        data = {name: data[name] for name in ("route", "attachment") if name in data}
     return StoredMessage(number=message.number, role=message.role, text=message.text, data=data)

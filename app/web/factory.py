@@ -6,13 +6,16 @@ from app.conversation.responder import Responder
 from app.conversation.turn import Turns
 from app.settings import Settings
 from app.storage.conversations import Conversations
+from app.storage.inbox import Inbox
 from app.storage.staff import Staff
 from app.web.access import Guard, access_rules, allow
+from app.web.agent_help import agent_help_blueprint
 from app.web.chat import chat_blueprint
 from app.web.conversations import conversations_blueprint
 from app.web.desk_pages import desk_pages_blueprint
 from app.web.docs import docs_blueprint
 from app.web.errors import error_response
+from app.web.inbox import inbox_blueprint
 from app.web.lanes import Lane
 from app.web.learning_page import learning_page_blueprint
 from app.web.metrics import Metrics
@@ -27,12 +30,15 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
     lanes = _lanes(["chat", "triage", *responder.skills], settings)
     metrics = Metrics(lanes.values())
     staff = Staff(conversations.database, settings)
+    inbox = Inbox(conversations.database)
     app = Flask("app")
     for blueprint in (
         pages_blueprint(responder),
         chat_blueprint(Turns(responder, conversations, settings), lanes["chat"], metrics, settings),
         conversations_blueprint(conversations),
         session_blueprint(staff, settings),
+        inbox_blueprint(inbox, staff, responder, settings),
+        agent_help_blueprint(inbox, responder, lanes, settings),
         models_blueprint(responder, lanes, settings),
         operations_blueprint(conversations, metrics),
         docs_blueprint(settings),

@@ -1,0 +1,59 @@
+"""Answers that an agent may want to send."""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel, Field
+
+from app.bot.definition import PLACEHOLDER, Definition
+from app.conversation.memory import Memory
+from app.conversation.responder import Responder
+from app.storage.tables import ConversationRow, MessageRow
+from sangdam.skill import in_language
+
+MESSAGES = 3  # the last one is often only "a person, please"
+ANSWERS = 3
+
+
+class Suggestion(BaseModel):
+    intent: str | None
+    title: str
+    text: str = Field(description="A detail that the customer has not given stays as `{name}`.")
+    confidence: float
+
+
+def suggestions(
+    responder: Responder, conversation: ConversationRow, newest_first: Sequence[MessageRow]
+) -> list[Suggestion]:
+    """What the bot held back, then the approved answers closest to what the customer last wrote."""
+    bot = responder.definition
+    language = conversation.language or bot.language
+    memory = Memory.model_validate(conversation.memory)
+
+    def suggest(intent: str | None, text: str, confidence: float) -> Suggestion:
+        title = title_of(bot, intent, language) if intent else ""
+        return Suggestion(intent=intent, title=title, text=text, confidence=confidence)
+
+    found = [
+        suggest(message.data["route"]["intent"], draft, message.data["route"]["confidence"])
+        for message in newest_first
+        for draft in message.data.get("drafts", ())
+    ]
+    texts = [message.text for message in newest_first if message.text]
+    ranked = [one for prediction in (responder.intents(texts) if texts else ()) for one in prediction.ranking]
+    closest: dict[str, Suggestion] = {}
+    for one in sorted(ranked, key=lambda one: -one.confidence):
+        intent = bot.intents.get(one.intent)
+        if intent and intent.answer and not intent.small_talk:
+            text = _filled(in_language(intent.answer, language), memory.details_of(one.intent))
+            closest.setdefault(one.intent, suggest(one.intent, text, one.confidence))
+    drafted = {draft.text for draft in found}
+    return found + [answer for answer in closest.values() if answer.text not in drafted][:ANSWERS]
+
+
+def title_of(bot: Definition, intent: str, language: str) -> str:
+    titles = bot.intents[intent].title if intent in bot.intents else {}
+    return in_language(titles, language) if titles else intent.replace("_", " ")
+
+
+def _filled(answer: str, details: Mapping[str, str]) -> str:
+    return PLACEHOLDER.sub(lambda slot: details.get(slot[1], slot[0]), answer)
