@@ -31,7 +31,7 @@ def upgrade() -> None:
         sa.Column("progress", sa.String(16), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_conversations_id"),
     )
-    for column in ("state", "customer", "updated_at"):
+    for column in ("state", "customer", "created_at", "updated_at"):
         op.create_index(f"ix_conversations_{column}", "conversations", [column])
     op.create_table(
         "messages",
@@ -89,3 +89,51 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
     )
+    op.create_table(
+        "labels",
+        sa.Column("conversation_id", sa.String(32)),
+        sa.Column("number", sa.Integer),
+        sa.Column("id", sa.String(16), nullable=False),
+        sa.Column("intent", sa.Text, nullable=False),
+        sa.Column("author", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("conversation_id", "number", name="pk_labels_conversation_id_number"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id", "number"],
+            ["messages.conversation_id", "messages.number"],
+            name="fk_labels_conversation_id_number",
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_table(
+        "new_intents",
+        sa.Column("name", sa.Text),
+        sa.Column("definition", sa.JSON, nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_new_intents_name"),
+    )
+    op.create_table(
+        "bot_versions",
+        sa.Column("number", sa.Integer, autoincrement=False),
+        sa.Column("origin", sa.String(16), nullable=False),
+        sa.Column("author", sa.Text),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("headline", sa.Text, nullable=False),
+        sa.Column("comparison", sa.JSON),
+        sa.Column("labels", sa.JSON, nullable=False),
+        sa.Column("borrowed", sa.JSON, nullable=False),
+        sa.Column("format", sa.Integer, nullable=False),
+        sa.Column("checksum", sa.String(64), nullable=False),
+        sa.Column("archive", sa.LargeBinary, nullable=False),
+        sa.PrimaryKeyConstraint("number", name="pk_bot_versions_number"),
+    )
+    bot_state = op.create_table(
+        "bot_state",
+        sa.Column("id", sa.Integer, autoincrement=False),
+        sa.Column("history", sa.JSON, nullable=False),
+        sa.Column("source", sa.String(64)),
+        sa.Column("run", sa.String(32)),
+        sa.Column("run_seen_at", sa.Double),
+        sa.Column("run_error", sa.Text),
+        sa.PrimaryKeyConstraint("id", name="pk_bot_state_id"),
+    )
+    op.bulk_insert(bot_state, [{"id": 1, "history": []}])
