@@ -1,86 +1,18 @@
 """What `bot.yml` may say."""
 
-import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import Field, StringConstraints, model_validator
 from ruamel.yaml import YAML
+
+from app.bot.action import RESULT, SLOT, Lookup
+from app.bot.fields import PLACEHOLDER, Language, Misplaced, Origin, Pattern, Section, Texts
+from app.bot.hours import OfficeHours
 
 Priority = Literal["low", "normal", "high", "urgent"]
 ENTITIES = ("EMAIL", "PHONE", "URL", "PER", "ORG", "LOC")
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_ORIGIN = re.compile(r"(?P<scheme>https?)://(?P<host>[\w.-]+|\[[0-9a-f:]+\])(?::(?P<port>[0-9]{1,5}))?")
-_COUNTRIES = {"kr": "ko", "jp": "ja", "cn": "zh", "us": "en", "gb": "en"}
-
-
-def _is_language(code: str) -> str:
-    if code.lower() in _COUNTRIES:
-        raise ValueError(f"{code} is a country; its language is {_COUNTRIES[code.lower()]}")
-    if not re.fullmatch("[A-Za-z]{2}", code):
-        raise ValueError(
-            "not a language such as en or ko. In braces, text with a comma needs quotation marks"
-        )
-    return code.lower()
-
-
-def _by_language(texts: object) -> object:
-    if isinstance(texts, str):
-        raise ValueError('give it by language, as in {en: "...", ko: "..."}')
-    return texts
-
-
-Language = Annotated[str, AfterValidator(_is_language)]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Texts = Annotated[dict[Language, Text], BeforeValidator(_by_language)]
-
-
-def _compiles(pattern: str) -> str:
-    if "\b" in pattern:
-        raise ValueError(r"in double quotation marks, \b is a backspace. Use single ones")
-    try:
-        matches_nothing = re.compile(pattern).fullmatch("")
-    except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
-    if matches_nothing:
-        raise ValueError("the pattern matches empty text")
-    return pattern
-
-
-Pattern = Annotated[str, AfterValidator(_compiles)]
-
-
-def _is_origin(written: str) -> str:
-    """As a browser sends it: in lower case, with no path and no default port."""
-    found = _ORIGIN.fullmatch(written.strip().lower().removesuffix("/"))
-    if not found or int(found["port"] or 0) > 65535:
-        raise ValueError("give a site as in https://shop.example or http://localhost:3000, with no path or *")
-    host = found["host"].encode("idna").decode()
-    usual = found["port"] in (None, {"http": "80", "https": "443"}[found["scheme"]])
-    return f"{found['scheme']}://{host}" + ("" if usual else f":{found['port']}")
-
-
-Origin = Annotated[str, AfterValidator(_is_origin)]
-
-
-class Misplaced(ValueError):
-    """A fault that only shows beside the rest of the file, with the keys that lead to it."""
-
-    def __init__(self, message: str, *place: str) -> None:
-        super().__init__(message)
-        self.place = place
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Detail(Section):
@@ -103,11 +35,41 @@ class Intent(Section):
     title: Texts = {}
     answer: Texts = {}  # may name its details, as in {order_id}; without an answer a person takes over
     needs: list[str] = []
+    action: Lookup | None = None  # the answer may name its fields, as in {result.status}
     team: str | None = None
     priority: Priority = "normal"
     handoff: bool = False  # a person takes over after the answer
     small_talk: bool = False  # yields to a request in the same message, and is never offered as a choice
     suggestions: dict[Language, list[str]] = {}
+
+    def faults(self) -> Iterator[tuple[str, ...]]:
+        """Each is a message, then the keys under this intent that lead to its place."""
+        for slot in SLOT.findall(" ".join(self.answer.values())):
+            if not slot.startswith(RESULT):
+                yield from self._unknown([slot], "answer")
+            elif not self.action:
+                yield f"{{{slot}}} needs an action", "answer"
+        if not self.action:
+            return
+        if not self.answer:
+            yield "an action needs an answer to put its result into words", "action"
+        yield from self._unknown(PLACEHOLDER.findall(self.action.url or ""), "action", "url")
+        yield from self._unknown(
+            SLOT.findall(" ".join(self.action.not_found.values())), "action", "not_found"
+        )
+        for need in self.needs:
+            if any(need not in sample for sample in self.action.samples):
+                yield f"every sample must have its {need}", "action", "samples"
+        for field in self.action.words:
+            if not any(f"{{{RESULT}{field}}}" in text for text in self.answer.values()):
+                yield f"the answer has no {{{RESULT}{field}}}", "action", "words", field
+
+    def _unknown(self, slots: list[str], *place: str) -> list[tuple[str, ...]]:
+        hint = (
+            ". A field of the result is written as {result.name}" if self.action and "answer" in place else ""
+        )
+        unknown = [slot for slot in slots if slot not in self.needs]
+        return [(f"{{{slot}}} is not among this intent's needs{hint}", *place) for slot in unknown]
 
 
 class Rule(Section):
@@ -142,6 +104,9 @@ class Definition(Section):
     suggestions: dict[Language, list[str]] = {}
     skills: list[str] | Literal["all"] = []
     origins: list[Origin] = []  # the sites that may show the chat
+    office_hours: OfficeHours | None = None  # without them, the team is always there
+    may_answer: list[str] | None = None  # without it, every intent
+    suggest_only: bool = False  # agents get the answers as drafts, and customers get none
     training: Training = Training()
     details: dict[str, Detail] = {}
     rules: dict[str, Rule] = {}
@@ -152,9 +117,11 @@ class Definition(Section):
         for name, intent in self.intents.items():
             if unknown := [need for need in intent.needs if need not in self.details]:
                 raise Misplaced(f"{unknown[0]} is not under details", "intents", name, "needs")
-            for slot in PLACEHOLDER.findall(" ".join(intent.answer.values())):
-                if slot not in intent.needs:
-                    raise Misplaced(f"{{{slot}}} is not among this intent's needs", "intents", name, "answer")
+            for message, *place in intent.faults():
+                raise Misplaced(message, "intents", name, *place)
+        for at, name in enumerate(self.may_answer or []):
+            if name not in self.intents:
+                raise Misplaced(f"{name} is not under intents", "may_answer", at)
         for name, rule in self.rules.items():
             if not rule.patterns and name not in built_in_rules():
                 raise Misplaced(f"only {' and '.join(built_in_rules())} may have no patterns", "rules", name)
@@ -164,6 +131,10 @@ class Definition(Section):
     def patterns(self) -> dict[str, str]:
         """The bot's own entities, by label."""
         return {name.upper(): detail.pattern for name, detail in self.details.items() if detail.pattern}
+
+    def allows(self, intent: str) -> bool:
+        """Whether the bot may answer it. A greeting is no reason to fetch a person."""
+        return self.may_answer is None or intent in self.may_answer or self.intents[intent].small_talk
 
     def label_of(self, detail: str) -> str:
         return self.details[detail].entity or detail.upper()

@@ -34,14 +34,8 @@ _PERSON_DECLINED = re.compile(
         (?:고요?|구요|으니까?|어요|습니다|세요|아요)?""",
     _FLAGS,
 )
-UNHELPFUL = re.compile(
-    r"""\W*(?:(?:no\W+)?(?:that|this|it)
-        (?:\ (?:did|does)(?:\ not|n['’]?t)\ (?:help|answer\ my\ question)
-        | (?:['’]s|\ is|\ was)(?:\ not|n['’]?t)\ (?:helpful|what\ I\ (?:asked|meant)))(?:\ at\ all|\ me)?
-    | neither | none\ of\ (?:these|those|them) | not\ helpful
-    | (?:전혀\s?)?도움이?\s?(?:전혀\s?)?안\s?[되돼됐됩]\w* | 그게\s?아니\w* | 그거\s?말고요?
-    | [둘셋]\s?다\s?아니\w*)\W*$""",
-    _FLAGS,
+NONE_OF_THESE = re.compile(
+    r"\W*(?:neither | none\ of\ (?:these|those|them) | 그거\s?말고요? | [둘셋]\s?다\s?아니\w*)\W*$", _FLAGS
 )
 NEVER_MIND = re.compile(r"\W*(?:never\ ?mind|forget\ it|stop|됐어요?|됐습니다|그만(?:할게)?요?)\W*$", _FLAGS)
 

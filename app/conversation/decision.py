@@ -1,13 +1,14 @@
 """Decide what to do about a message. Pure: no model, no clock, no storage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from app.bot.definition import Definition, Intent, Priority
 from app.conversation import cues
+from app.conversation.confirmation import begins_unhelpful, says_solved, says_unhelpful
 from app.conversation.details import given_details, is_only_details, with_details
 from app.conversation.memory import Memory
-from app.conversation.outcome import Action, Reason
+from app.conversation.outcome import Action, Progress, Reason
 from app.conversation.reading import Reading
 from app.conversation.rules import most_urgent
 
@@ -38,29 +39,42 @@ class Decision:
     skill: str | None = None
     detail: str | None = None
     choices: Sequence[str] = ()
+    held: Sequence[str] = ()  # answers that only an agent gets
+    held_question: str | None = None  # likewise, the detail that the bot would have asked for
+
+    def handed_off(self, reason: Reason, intent: str | None) -> "Decision":
+        """A hand-off that was already decided keeps its reason."""
+        if self.action == "handoff":
+            return self
+        memory = self.memory.but(waiting=[], offered=[], answered=[])
+        return Decision("handoff", reason, memory, intent, self.answers)
 
 
 def decide(reading: Reading, bot: Definition, situation: Situation) -> Decision:
     memory = situation.memory
     fresh = with_details(memory, reading, bot)
     aside = fresh.but(waiting=memory.waiting, interrupted=True)  # the detail may still come later
-    requests = [name for name in reading.requests if not _intent(bot, name).small_talk]
+    requests = _without_small_talk(bot, reading.requests)
 
     if situation.picked:
         return _serve([situation.picked], bot, aside)
     if reason := _needs_person(reading, situation):
         topic = next(iter([*requests, *memory.waiting]), None)
         advice = [name for name in requests if _intent(bot, name).handoff and _can_answer(bot, name, fresh)]
-        return Decision("handoff", reason, fresh, topic, advice)
+        return Decision("handoff", reason, fresh.but(answered=[]), topic, advice)
     if _waves_away(reading.text, memory):
         return Decision("answer", "dropped", fresh)
     if memory.asked and situation.answers_skill:
         return _serve([memory.asked.skill], bot, aside)
+    if memory.answered and says_solved(reading.text):
+        return Decision("answer", "solved", aside, memory.answered[0])
+    if memory.answered and _rejects_answer(reading.text, requests, memory):
+        return Decision("handoff", "unhelpful", fresh.but(answered=[]), memory.answered[0])
     if memory.waiting and _gives_detail(reading, requests, bot, memory):
         return _serve(memory.waiting, bot, fresh)
     if situation.attachment_skill and not any(name in bot.intents for name in requests):
         return _serve([situation.attachment_skill], bot, aside)
-    if cues.UNHELPFUL.match(reading.text) or cues.NO.match(reading.text):
+    if says_unhelpful(reading.text) or cues.NONE_OF_THESE.match(reading.text) or cues.NO.match(reading.text):
         return _miss(memory, aside, bot)
     if requests:
         return _serve(requests, bot, aside)
@@ -80,6 +94,14 @@ def queue_of(decision: Decision, reading: Reading, bot: Definition) -> tuple[str
     return intent.team or bot.team, priority
 
 
+def progress_of(decision: Decision, bot: Definition) -> Progress | None:
+    if decision.action != "answer":
+        return "unanswered"
+    if decision.reason == "solved":
+        return "solved"
+    return "answered" if decision.skill or _without_small_talk(bot, decision.answers) else None
+
+
 def _needs_person(reading: Reading, situation: Situation) -> Reason | None:
     if reading.rule:
         return "rule"
@@ -95,6 +117,11 @@ def _waves_away(text: str, memory: Memory) -> bool:
     return bool(cues.NO.match(text)) and not memory.offered and not _open_question(memory)
 
 
+def _rejects_answer(text: str, requests: Sequence[str], memory: Memory) -> bool:
+    """A complaint that goes on to a different request gets that one's answer."""
+    return says_unhelpful(text) or (begins_unhelpful(text) and set(requests) <= set(memory.answered))
+
+
 def _gives_detail(reading: Reading, requests: Sequence[str], bot: Definition, memory: Memory) -> bool:
     given = given_details(reading, bot)
     new_topic = requests and (memory.interrupted or reading.prediction.confidence >= SURE_OF_NEW_TOPIC)
@@ -107,16 +134,17 @@ def _open_question(memory: Memory) -> list[str]:
 
 def _serve(requests: Sequence[str], bot: Definition, memory: Memory) -> Decision:
     if requests[0] not in bot.intents:
-        return Decision("answer", "skill", memory, requests[0], skill=requests[0])
+        return Decision("answer", "skill", memory.but(answered=[requests[0]]), requests[0], skill=requests[0])
     answers = [name for name in requests if _can_answer(bot, name, memory)]
     waiting = [name for name in requests if _lacking(bot, name, memory)]
+    if _without_small_talk(bot, requests):
+        memory = memory.but(answered=_without_small_talk(bot, answers))
     for name in requests:
         intent = bot.intents[name]
         # The person who takes over can also see to a second request that still lacks a detail.
         if name not in waiting and (intent.handoff or not intent.answer):
-            return Decision(
-                "handoff", "intent_policy" if intent.handoff else "no_answer", memory, name, answers
-            )
+            reason: Reason = "intent_policy" if intent.handoff else "no_answer"
+            return Decision("handoff", reason, memory.but(answered=[]), name, answers)
     if waiting:
         asking = memory.but(waiting=waiting, interrupted=False)
         detail = _lacking(bot, waiting[0], memory)[0]
@@ -155,6 +183,10 @@ def _plausible(reading: Reading, bot: Definition) -> list[str]:
 def _intent(bot: Definition, name: str | None) -> Intent:
     """A skill, or no intent, has the defaults."""
     return bot.intents.get(name or "") or Intent()
+
+
+def _without_small_talk(bot: Definition, names: Iterable[str]) -> list[str]:
+    return [name for name in names if not _intent(bot, name).small_talk]
 
 
 def _lacking(bot: Definition, name: str, memory: Memory) -> list[str]:

@@ -22,7 +22,9 @@ def with_details(memory: Memory, reading: Reading, bot: Definition) -> Memory:
         bound |= {name: _sole(_values(reading, words, bot)) for name, words in reading.requests.items()}
     else:
         bound = {name: details for name, details in bound.items() if name not in reading.requests}
-    return Memory(language=reading.language, details=kept | _sole(values), bound=bound)
+    return Memory(
+        language=reading.language, details=kept | _sole(values), bound=bound, answered=memory.answered
+    )
 
 
 def given_details(reading: Reading, bot: Definition) -> dict[str, str]:

@@ -21,9 +21,18 @@ class Memory(BaseModel):
     offered: list[str] = []  # the "did you mean" choices
     unclear: str = ""  # the message that they were offered for
     asked: Asked | None = None  # a skill's open question
+    answered: list[str] = []  # the intents or the skill that "that solved it" would be about
 
     def details_of(self, intent: str) -> dict[str, str]:
         return self.details | self.bound.get(intent, {})
+
+    def without(self, intent: str, names: list[str]) -> "Memory":
+        """Forget details of an intent that proved to be wrong."""
+        wrong = {name: value for name, value in self.details_of(intent).items() if name in names}
+        return self.but(
+            details={name: value for name, value in self.details.items() if wrong.get(name) != value},
+            bound={name: details for name, details in self.bound.items() if name != intent},
+        )
 
     def but(self, **changes: object) -> "Memory":
         return self.model_copy(update=changes)

@@ -25,7 +25,14 @@ Reason = Literal[
     "intent_policy",
     "no_answer",
     "dropped",
+    "solved",
+    "unhelpful",
+    "not_allowed",
+    "suggest_only",
+    "not_found",
+    "action_failed",
 ]
+Progress = Literal["unanswered", "answered", "solved"]
 
 
 class Route(BaseModel):
@@ -54,7 +61,5 @@ class Outcome:
     route: Route
     replies: list[Reply]
     memory: dict[str, Any]
-    progress: Literal["unanswered", "answered", "solved"] | None = (
-        None  # None: as it was, as after small talk
-    )
+    progress: Progress | None = None  # None: as it was, as after small talk
     drafts: Sequence[str] = ()  # answers held back from the customer, for an agent to use

@@ -1,7 +1,8 @@
 """The bot's side of a turn: understand, decide, act."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,14 @@ from pydantic import BaseModel
 
 from app.bot.bot import Bot, open_bot
 from app.conversation import cues
+from app.conversation.answers import give_answers
 from app.conversation.choices import picked
-from app.conversation.decision import Decision, Situation, decide, queue_of
+from app.conversation.decision import Decision, Situation, decide, progress_of, queue_of
 from app.conversation.memory import Asked, Memory
 from app.conversation.outcome import Outcome, Route
+from app.conversation.policy import within_policy
 from app.conversation.reading import Reader, Reading
-from app.conversation.replies import word
+from app.conversation.replies import drafts, word
 from nlp.entities.masking import mask
 from nlp.intent.prediction import Prediction
 from sangdam.errors import SangdamError
@@ -23,7 +26,10 @@ from sangdam.skill import Ask, Message, Reply, Skill
 
 
 class Responder:
-    def __init__(self, bot: Bot, runtime: Runtime) -> None:
+    def __init__(
+        self, bot: Bot, runtime: Runtime, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self._clock = clock
         self.definition = bot.definition
         self.skills = bot.skills
         self.chat_skills = bot.chat_skills
@@ -45,9 +51,9 @@ class Responder:
         return [prediction for _, prediction in self._reader.classify(texts)]
 
     def triage(self, texts: Sequence[str]) -> list[Route]:
-        """Each text as the first message of a conversation."""
+        """Each text as the first message of a conversation. No action is called."""
         readings = self._reader.read([mask(text) for text in texts], self.definition.language)
-        return [self._route(reading, decide(reading, self.definition, Situation())) for reading in readings]
+        return [self._route(reading, self._decide(reading, Situation())) for reading in readings]
 
     def respond(self, message: Message, stored: Mapping[str, Any]) -> Generator[str, None, Outcome]:
         """Yields a skill's text as it is made. The message is already masked."""
@@ -61,21 +67,40 @@ class Responder:
         choice = picked(reading.text, memory.offered, self._titles)
         situation = Situation(memory, choice, message.remembered is not None, self._skill_for(message))
 
-        decision = decide(reading, self.definition, situation)
-        route = self._route(reading, decision)
+        decision = self._decide(reading, situation)
         if decision.skill is None:
-            replies = word(decision, route, self.definition, self._titles)
-            return Outcome(route, replies, _dump(decision.memory))
+            return self._reply(reading, decision)
+        route = self._route(reading, decision)
         if choice:
             message = replace(message, text=memory.unclear)
         result = yield from _run(self.chat_skills[decision.skill], message)
+        if isinstance(result, Reply) and "error" not in result.data:
+            return Outcome(route, [result], _dump(decision.memory), "answered")
+        memory = decision.memory.but(answered=[])
         if isinstance(result, Reply):
-            return Outcome(route, [result], _dump(decision.memory))
+            return Outcome(route, [result], _dump(memory), "unanswered")
         asked = Asked(skill=decision.skill, remembered=dict(result.remember), literal=result.literal)
         return Outcome(
             route.model_copy(update={"action": "clarify", "reason": "missing_detail"}),
             [Reply(text=result.text, data={"choices": list(result.choices)} if result.choices else {})],
-            _dump(decision.memory.but(asked=asked)),
+            _dump(memory.but(asked=asked)),
+            "unanswered",
+        )
+
+    def _decide(self, reading: Reading, situation: Situation) -> Decision:
+        return within_policy(decide(reading, self.definition, situation), self.definition)
+
+    def _reply(self, reading: Reading, decision: Decision) -> Outcome:
+        bot = self.definition
+        decision, answers = give_answers(decision, bot, reading.language)
+        route = self._route(reading, decision)
+        back_at = bot.office_hours.back_at(self._clock()) if bot.office_hours else None
+        return Outcome(
+            route,
+            word(decision, answers, route, bot, self._titles, back_at),
+            _dump(decision.memory),
+            progress_of(decision, bot),
+            drafts(decision, bot, reading.language),
         )
 
     def _still_valid(self, memory: Memory) -> Memory:

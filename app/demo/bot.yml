@@ -10,6 +10,15 @@ language: en  # used until the customer's own language is clear
 team: support  # takes every hand-off whose intent names no team
 skills: all  # or a list, such as [translate, image]
 
+# origins: [https://shop.example]  # the sites that may show this chat
+# may_answer: [order_status, delivery_fee]  # other intents are labelled and handed off
+# suggest_only: true  # a safe launch: agents get the answers as drafts, and customers get none
+# office_hours:  # outside them, a hand-off says when the team is back
+#   time_zone: Asia/Seoul
+#   open:
+#     mon-fri: 09:00-18:00
+#   closed: [2027-12-25]
+
 # Its out-of-scope examples are deliberately hard, so a tighter budget would refuse easy questions too.
 training:
   max_error: 0.08
@@ -44,7 +53,7 @@ details:
       en: What is your order number? It looks like A-12345 and is in your confirmation email.
       ko: 주문번호를 알려 주시겠어요? 주문 확인 메일에 A-12345와 같은 형식으로 적혀 있습니다.
 
-# Answers are sent as written. This bot has no order system, so none claims to have looked up or changed anything.
+# Answers are sent as written. Only order_status looks anything up, in sample orders, and none changes anything.
 intents:
 
   # Orders
@@ -55,13 +64,29 @@ intents:
       ko: 배송 조회
     needs: [order_id]  # asked for first, then filled in at {order_id}
     team: orders
+    action:  # finds the facts that the answer names as {result...}
+      # A real shop has these lines in place of `samples`. Its service returns one order as JSON, or 404.
+      #   url: https://shop.example/api/orders/{order_id}
+      #   headers: {Authorization: "Bearer ${SHOP_TOKEN}"}
+      samples:  # made up
+        - {order_id: A-20391, status: shipped, total: "42,000"}
+        - {order_id: B-10577, status: packing, total: "18,500"}
+        - {order_id: C-77410, status: delivered, total: "129,000"}
+      words:
+        status:
+          packing: {en: is being packed, ko: 상품을 준비하고 있습니다}
+          shipped: {en: is on its way with the courier, ko: 출고되어 배송 중입니다}
+          delivered: {en: has been delivered, ko: 배송이 완료되었습니다}
+      not_found:
+        en: I found no order {order_id}. This demo only has sample orders, so try A-20391, B-10577 or C-77410.
+        ko: >-
+          {order_id} 주문을 찾지 못했습니다. 이 데모에는 샘플 주문만 있으니
+          A-20391, B-10577, C-77410 중 하나를 입력해 보세요.
     answer:
       en: >-
-        For live tracking and the expected arrival date, open My Orders, choose {order_id} and select Track parcel.
-        If the tracking has not moved for two business days, ask me for a person, who can chase the courier.
+        Order {order_id} (₩{result.total}) {result.status}. This is a sample order, made up for the demo.
       ko: >-
-        {order_id} 주문의 실시간 위치와 도착 예정일은 주문 내역 > 배송 조회에서 보실 수 있습니다.
-        영업일 기준 2일 넘게 변동이 없다면 상담원 연결을 요청해 주세요.
+        {order_id} 주문({result.total}원)은 {result.status}. 데모용으로 만든 샘플 주문입니다.
 
   cancel_order:
     title:
