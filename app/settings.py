@@ -34,6 +34,8 @@ class Settings(BaseSettings):
     visitor_requests_per_minute: PositiveInt = 120
     max_failed_sign_ins: PositiveInt = 10
     session_hours: int = Field(12, ge=1, le=24 * 365)
+    active_minutes: int = Field(30, ge=1, le=60 * 24 * 365)
+    retention_days: int | None = Field(None, ge=1, le=36_500)
     lane: dict[str, PositiveInt] = {}  # `chat`, `triage` or a skill's name, to its requests in flight
 
     @field_validator("home")

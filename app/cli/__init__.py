@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from typer import Typer
 
-from app.cli import chat, evaluate, models, serve, staff, train, triage
+from app.cli import chat, erase, evaluate, models, serve, staff, train, triage
 from app.errors import cause_of
 
 commands = Typer(
@@ -15,7 +15,7 @@ commands = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they can show local variables, and so customers' messages
 )
-for command in (serve.serve, chat.chat, train.train, triage.triage, evaluate.evaluate):
+for command in (serve.serve, chat.chat, train.train, triage.triage, evaluate.evaluate, erase.erase):
     commands.command()(command)
 commands.add_typer(models.commands, name="models")
 commands.add_typer(staff.commands, name="staff")

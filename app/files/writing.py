@@ -86,10 +86,10 @@ def _grid(table: Table, added: Added) -> Iterator[list[Cell]]:
 def _write_delimited(path: Path, table: Table, added: Added, separator: str) -> None:
     # Without the byte-order mark, Excel reads Korean in the computer's own code page.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, delimiter=separator).writerows(map(_inert, row) for row in _grid(table, added))
+        csv.writer(file, delimiter=separator).writerows(map(inert, row) for row in _grid(table, added))
 
 
-def _inert(cell: Cell) -> str:
+def inert(cell: Cell) -> str:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe leads it."""
     text = as_text(cell)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from alembic import command
@@ -46,6 +46,25 @@ class Database:
         """What it wrote is on disk when the block ends."""
         return _transaction(self._writer)
 
+    def wipe(self, rewrite_up_to: float) -> bool:
+        """Clear SQLite's files of deleted rows, and say whether none can be left. Writers wait meanwhile.
+
+        Deleting zeroes a row, but not a copy left behind when it once moved between pages. Only rewriting
+        the file clears those, so that is done if it has at most `rewrite_up_to` bytes.
+        """
+        if self._writer.name != "sqlite":
+            return False
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        try:
+            with closing(self._writer.raw_connection()) as connection:  # as neither works in a transaction
+                if rewritten := connection.execute(size).fetchone()[0] <= rewrite_up_to:
+                    connection.execute("VACUUM")
+                still_read = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        except (sqlite3.OperationalError, exc.TimeoutError) as error:
+            log.error("The database could not be wiped: %s", error)
+            return False
+        return rewritten and not still_read
+
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
@@ -82,6 +101,7 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.isolation_level = None  # the driver would begin transactions late, and its own way
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")  # what is deleted is overwritten with zeros
 
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
     return engine

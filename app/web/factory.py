@@ -6,14 +6,17 @@ from app.conversation.responder import Responder
 from app.conversation.turn import Turns
 from app.settings import Settings
 from app.storage.conversations import Conversations
+from app.storage.erasure import Eraser
 from app.storage.inbox import Inbox
 from app.storage.staff import Staff
 from app.web.access import Guard, access_rules, allow
 from app.web.agent_help import agent_help_blueprint
 from app.web.chat import chat_blueprint
 from app.web.conversations import conversations_blueprint
+from app.web.dashboard import dashboard_blueprint
 from app.web.desk_pages import desk_pages_blueprint
 from app.web.docs import docs_blueprint
+from app.web.erasure import erasure_blueprint
 from app.web.errors import error_response
 from app.web.inbox import inbox_blueprint
 from app.web.lanes import Lane
@@ -31,6 +34,9 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
     metrics = Metrics(lanes.values())
     staff = Staff(conversations.database, settings)
     inbox = Inbox(conversations.database)
+    eraser = Eraser(conversations.database)
+    if settings.retention_days:
+        eraser.keep_for(settings.retention_days)
     app = Flask("app")
     for blueprint in (
         pages_blueprint(responder),
@@ -42,6 +48,8 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         models_blueprint(responder, lanes, settings),
         operations_blueprint(conversations, metrics),
         docs_blueprint(settings),
+        dashboard_blueprint(conversations.database, settings),
+        erasure_blueprint(eraser),
         desk_pages_blueprint(responder),
         learning_page_blueprint(),
     ):

@@ -1,0 +1,1 @@
+"""What became of the conversations, for the person who leads the team."""
