@@ -30,7 +30,7 @@ def suggestions(
     memory = Memory.model_validate(conversation.memory)
 
     def suggest(intent: str | None, text: str, confidence: float) -> Suggestion:
-        title = title_of(bot, intent, language) if intent else ""
+        title = _title_of(bot, intent, language) if intent else ""
         return Suggestion(intent=intent, title=title, text=text, confidence=confidence)
 
     found = [
@@ -50,7 +50,7 @@ def suggestions(
     return found + [answer for answer in closest.values() if answer.text not in drafted][:ANSWERS]
 
 
-def title_of(bot: Definition, intent: str, language: str) -> str:
+def _title_of(bot: Definition, intent: str, language: str) -> str:
     titles = bot.intents[intent].title if intent in bot.intents else {}
     return in_language(titles, language) if titles else intent.replace("_", " ")
 

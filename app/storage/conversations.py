@@ -82,7 +82,7 @@ class Conversations:
         return memory, [Utterance(message.role, message.text) for message in reversed(latest)]
 
     def answer(self, conversation_id: str, number: int, outcome: Outcome) -> Exchange:
-        """Store the bot's replies, unless the conversation left the bot while it was thinking, even briefly."""
+        """Store the bot's replies, unless the conversation left the bot at all while it was thinking."""
         with self.database.writing() as session:
             conversation = _found(lock(session, conversation_id))
             message = session.get_one(MessageRow, (conversation_id, number))

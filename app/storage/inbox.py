@@ -17,7 +17,8 @@ from app.storage.tables import ConversationRow, MessageRow, State, now
 PREVIEW = 160  # characters
 Listed = tuple[ConversationRow, str]  # with the start of the customer's latest message
 
-_URGENCY = case({name: n for n, name in enumerate(get_args(Priority))}, ConversationRow.priority, else_=1)
+_RANKS = {name: rank for rank, name in enumerate(get_args(Priority))}
+_URGENCY = case(_RANKS, value=ConversationRow.priority, else_=_RANKS["normal"])
 _PREVIEW = (
     select(func.substr(MessageRow.text, 1, PREVIEW))
     .where(MessageRow.conversation_id == ConversationRow.id, MessageRow.role == "customer")
@@ -99,7 +100,7 @@ class Inbox:
         with self._changing(conversation_id) as (session, conversation):
             if agent:
                 _move(session, conversation, "agent", account(session, agent).name)
-            elif team and (team != conversation.team or not priority):
+            elif team:
                 _move(session, conversation, "waiting")
             conversation.team = team or conversation.team
             conversation.priority = priority or conversation.priority

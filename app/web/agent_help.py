@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 from pydantic import BaseModel, Field
 
-from app.conversation.agent_help import MESSAGES, Suggestion, suggestions, title_of
+from app.conversation.agent_help import MESSAGES, Suggestion, suggestions
 from app.conversation.responder import Responder
 from app.settings import Settings
 from app.storage.inbox import Inbox
@@ -21,13 +21,9 @@ class Help(BaseModel):
     answers: list[Suggestion]
 
 
-class Wording(BaseModel):
-    language: str = Field("", description="Of the titles. The default is the bot's.")
-
-
 class TitledIntent(BaseModel):
     name: str
-    title: str
+    title: dict[str, str] = Field(description="By language. Empty when the bot gives none.")
 
 
 class Intents(BaseModel):
@@ -62,11 +58,10 @@ def agent_help_blueprint(
 
     @blueprint.get("/intents")
     @allow("agent")
-    @documented("List the bot's intents", query=Wording, response=Intents)
+    @documented("List the bot's intents", response=Intents)
     def intents() -> Response:
-        bot = responder.definition
-        language = validated(Wording, dict(request.args)).language or bot.language
-        titled = [TitledIntent(name=name, title=title_of(bot, name, language)) for name in bot.intents]
+        known = responder.definition.intents
+        titled = [TitledIntent(name=name, title=intent.title) for name, intent in known.items()]
         return json_response(Intents(intents=titled))
 
     return blueprint
