@@ -11,10 +11,11 @@ let member, refresh;
 
 export function setUpActions(signedIn, refreshAll) {
   [member, refresh] = [signedIn, refreshAll];
-  for (const [name, next] of Object.entries({ claim: "box", "give-back": "subject", close: "subject" })) {
-    // The button goes once it has worked, so the focus needs another place.
-    byId(name).onclick = () => act("POST", `/${name}`, {}).then(() => byId(next).focus());
-  }
+  // Each of these buttons goes once it has worked, so the focus needs another place.
+  const change = (suffix, next) => act("POST", suffix, {}).then((isDone) => isDone && byId(next).focus());
+  byId("claim").onclick = () => change("/claim", "box");
+  byId("give-back").onclick = () => change("/give-back", "subject");
+  byId("close").onclick = () => change(`/close?seen=${current.cursor}`, "subject");
   byId("reassign").onclick = reassign;
   byId("erase").onclick = () => ask("erase", () => act("DELETE", ""));
 }
@@ -28,10 +29,11 @@ export async function act(method, suffix, body, frame = (cause) => cause) {
     refresh();
     return true;
   } catch (error) {
-    if (error.status === 409) await refresh(); // to learn who has it
-    const { state, owner } = acted.summary;
-    const isLost = error.status === 409 && state === "agent" && owner !== member.name;
-    tell(byId("setback"), () => frame(isLost ? words.taken(owner) : explain(error)));
+    const isConflict = error.code === "conflict";
+    if (isConflict) await refresh(); // to learn who has it, or what is new
+    const { owner } = acted.summary;
+    const conflict = () => (owner && owner !== member.name ? words.taken(owner) : words.changed);
+    tell(byId("setback"), () => frame(isConflict ? conflict() : explain(error)));
     return false;
   }
 }
@@ -45,7 +47,7 @@ function ask(name, onConfirm) {
 
 function reassign() {
   const { team, owner, priority } = current.summary;
-  const before = { team: team ?? "", agent: owner ?? "", priority: priority ?? "normal" };
+  const before = { team, agent: owner ?? "", priority };
   const fields = byId("reassign-dialog").querySelector("form").elements;
   const fill = (name, values, label) => {
     const options = [...new Set([...values, before[name]])].map((value) => new Option(label(value), value));
@@ -56,8 +58,10 @@ function reassign() {
   fill("agent", ["", ...queue.agents], (name) => name || words.anyAgent);
   fill("priority", Object.keys(words.priorities), (name) => words.priorities[name]);
   fields.team.onchange = () => (fields.agent.value = ""); // another team takes it from its own queue
-  ask("reassign", () => {
-    const chosen = Object.keys(before).map((name) => [name, fields[name].value || null]);
-    act("POST", "/reassign", Object.fromEntries(chosen));
+  ask("reassign", async () => {
+    const [team, agent, priority] = Object.keys(before).map((name) => fields[name].value);
+    // Apart, because a team that comes with a priority does not release its agent.
+    if (priority !== before.priority && !(await act("POST", "/reassign", { priority }))) return;
+    if (team !== before.team || agent !== before.agent) act("POST", "/reassign", { team, agent });
   });
 }

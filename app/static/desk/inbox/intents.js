@@ -6,17 +6,18 @@ import { explain, tell } from "../frame.js";
 import { inLanguage, nameOf, phrase, worded, words } from "../words.js";
 
 const RIVALS_SHOWN = 3;
-let titles = new Map();
+const titles = new Map();
 
 export async function loadIntents() {
-  const { intents } = await get("intents");
-  titles = new Map(intents.map(({ name, title }) => [name, title]));
+  for (const language of ["en", "ko"]) {
+    const { intents } = await get("intents", { language });
+    for (const { name, title } of intents) titles.set(name, { ...titles.get(name), [language]: title });
+  }
 }
 
 export function titleOf(intent) {
   if (!intent) return words.noTopic;
-  const title = titles.get(intent) ?? {};
-  return (typeof title === "string" ? title : inLanguage(title)) || nameOf(intent, words.skills);
+  return inLanguage(titles.get(intent)) ?? nameOf(intent, words.skills);
 }
 
 /** What the bot read, its next guesses as buttons, and a list of all. `path` is the conversation's. */
@@ -25,7 +26,11 @@ export function correction({ number, data }, path) {
   const rivals = element("span", { className: "rivals" });
   const all = element("select", { className: "plain" });
   const failure = element("p", { className: "callout caution", role: "alert", hidden: true });
-  const save = button("rival", () => correct(all.value), phrase("span", () => words.save));
+  const save = button(
+    "rival",
+    () => correct(all.value),
+    phrase("span", () => words.save),
+  );
   let { corrected } = data;
 
   function draw() {

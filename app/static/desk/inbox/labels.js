@@ -21,7 +21,10 @@ export function tags({ state, owner, priority, team }) {
 
 export function age(moment) {
   const elapsed = Date.now() - new Date(moment);
-  const [unit, length] = Object.entries(UNITS).find(([, length]) => elapsed >= length) ?? ["second", Infinity];
+  const [unit, length] = Object.entries(UNITS).find(([, length]) => elapsed >= length) ?? [
+    "second",
+    Infinity,
+  ];
   const format = new Intl.RelativeTimeFormat(language, { numeric: "auto", style: "short" });
   return format.format(-Math.floor(elapsed / length), unit);
 }

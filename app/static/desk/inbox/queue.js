@@ -34,12 +34,16 @@ export const entryOf = (id) => [...list.querySelectorAll("a")].find((link) => li
 function draw() {
   const { conversations, teams } = queue;
   const team = filters.team.value;
-  const options = [...new Set([...teams, team])].filter(Boolean).map((name) => new Option(nameOf(name), name));
+  const options = [...new Set([...teams, team])]
+    .filter(Boolean)
+    .map((name) => new Option(nameOf(name), name));
   redraw(filters.team, [new Option(words.allTeams, ""), ...options], () => (filters.team.value = team));
   if (!conversations) return;
   const focused = document.activeElement.dataset.id;
   redraw(list, conversations.map(entry), () => focused && entryOf(focused)?.focus({ preventScroll: true }));
-  byId("count").textContent = (conversations.length < LIMIT ? words.count : words.first)(conversations.length);
+  byId("count").textContent = (conversations.length < LIMIT ? words.count : words.first)(
+    conversations.length,
+  );
   byId("nobody").hidden = conversations.length > 0;
 }
 

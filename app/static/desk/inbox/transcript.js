@@ -23,7 +23,8 @@ export function setUpReading() {
   let lastTop = 0;
   scroller.onscroll = () => {
     const { scrollHeight, scrollTop, clientHeight } = scroller;
-    followsEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX || (followsEnd && scrollTop >= lastTop);
+    followsEnd =
+      scrollHeight - scrollTop - clientHeight < NEAR_END_PX || (followsEnd && scrollTop >= lastTop);
     lastTop = scrollTop;
   };
   const sizes = new ResizeObserver(() => followsEnd && scroller.scrollTo(0, scroller.scrollHeight));
@@ -56,11 +57,16 @@ function translate({ slot, text, source }) {
   else slot.replaceChildren();
 }
 
-const bubble = ({ text, data }) => element("div", { className: "bubble" }, textBlock(text, data.route?.entities));
+const bubble = ({ text, data }) =>
+  element("div", { className: "bubble" }, textBlock(text, data.route?.entities));
 
 function byline({ role, author, created_at }) {
   const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
-  const parts = () => [role !== "agent" && words[role], author, new Date(created_at).toLocaleString(language, style)];
+  const parts = () => [
+    role !== "agent" && words[role],
+    author,
+    new Date(created_at).toLocaleString(language, style),
+  ];
   const line = phrase("span", () => parts().filter(Boolean).join(" · "));
   return element("p", { className: "note" }, role === "note" && icon("lock"), line);
 }

@@ -14,7 +14,7 @@ const remark = (wording) => phrase("p", wording, { className: "note" });
 
 export function nameLanguages() {
   for (const option of document.querySelectorAll("[data-language]")) {
-    worded(option, () => (option.text = languageName(option.value)));
+    worded(option, () => (option.text = words[option.dataset.language](languageName(option.value))));
   }
 }
 
@@ -34,6 +34,8 @@ async function translated(text, target, offer) {
     const origin = remark(() => (flags?.length ? words.doubtful : words.machineMade));
     return element("div", { className: "translation" }, block, origin, offer(translation));
   } catch (error) {
-    return remark(() => (NO_MODEL.includes(error.code) ? words.noModel(languageName(target)) : explain(error)));
+    return remark(() =>
+      NO_MODEL.includes(error.code) ? words.noModel(languageName(target)) : explain(error),
+    );
   }
 }

@@ -8,6 +8,7 @@ import { act } from "./actions.js";
 import { current, news } from "./case.js";
 import { translateInto } from "./translation.js";
 
+const BLANK = /\{\w+\}/; // a detail that an answer lacks: selected, so that typing fills it in
 const [form, box, rendering, answers, target] = ["writer", "box", "rendering", "answers", "target"].map(byId);
 const { mode } = form.elements;
 const attempts = new Map(); // a message sent again keeps its id, so that the customer gets it once
@@ -75,6 +76,8 @@ async function send() {
 
 function write(text, start = box.selectionStart, end = box.selectionEnd) {
   box.setRangeText(text, start, end, "end");
+  const blank = BLANK.exec(text);
+  if (blank) box.setSelectionRange(start + blank.index, start + blank.index + blank[0].length);
   changed();
   box.focus();
 }
