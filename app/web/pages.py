@@ -3,7 +3,7 @@
 The page's behaviour is in static/chat, starting at main.js. The script's is in templates/widget.
 """
 
-from flask import Blueprint, Response, make_response, render_template, request
+from flask import Blueprint, Response, render_template, request
 
 from app.bot.definition import Definition
 from app.conversation.responder import Responder
@@ -24,16 +24,15 @@ def pages_blueprint(responder: Responder) -> Blueprint:
 
     @blueprint.get("/")
     @allow("public")
-    def chat() -> Response:
-        return _chat_page(responder.definition)
+    def chat() -> str:
+        return _chat_page(responder.definition, embedded=False)
 
     @blueprint.get("/widget")
     @allow("public")
-    def framed_chat() -> Response:
+    def embedded_chat() -> Response:
         definition = responder.definition
-        response = _chat_page(definition)
-        response.headers["Content-Security-Policy"] = page_policy(definition.origins)
-        return response
+        policy = {"Content-Security-Policy": page_policy(definition.origins)}
+        return Response(_chat_page(definition, embedded=True), headers=policy)
 
     @blueprint.get("/widget.js")
     @allow("public")
@@ -48,8 +47,8 @@ def pages_blueprint(responder: Responder) -> Blueprint:
     return blueprint
 
 
-def _chat_page(definition: Definition) -> Response:
+def _chat_page(definition: Definition, *, embedded: bool) -> str:
     # Anyone can read the page, so it gets only what it shows: no rule's patterns, no answers.
     bot = definition.model_dump(include={"name", "language", "welcome", "suggestions"})
     bot["titles"] = {name: intent.title for name, intent in definition.intents.items() if intent.title}
-    return make_response(render_template("chat.html", bot=bot))
+    return render_template("chat.html", bot=bot, embedded=embedded)

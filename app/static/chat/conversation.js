@@ -2,7 +2,6 @@
 
 import { announce } from "./announcer.js";
 import { getAttachment, getMessages, isGone, postMessage } from "./api.js";
-import { reportNews } from "./embed.js";
 import { showFailure } from "./failure.js";
 import { language, words } from "./language.js";
 import { enter, markStored, outbox, settle } from "./outbox.js";
@@ -190,8 +189,8 @@ export class Conversation {
   #setState(state) {
     this.#state = state;
     showState(state);
-    const id = this.#session?.conversation_id;
-    if (this.#historyIsDrawn) reportNews({ id, state, lastReply: this.#lastReply });
+    const detail = { id: this.#session?.conversation_id, state, lastReply: this.#lastReply };
+    if (this.#historyIsDrawn) document.dispatchEvent(new CustomEvent("news", { detail })); // for embed.js
     this.#pollLater();
   }
 

@@ -4,14 +4,12 @@ import { announce } from "./announcer.js";
 import { focusComposer, setUpComposer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
-import { setUpEmbedding } from "./embed.js";
 import { setUpLanguage, worded, words } from "./language.js";
 
 setUpLanguage(byId("language"));
 let conversation = new Conversation();
 setUpComposer((text, file) => conversation.send(text, file));
 if (window.parent === window) focusComposer();
-else setUpEmbedding(() => conversation.catchUp());
 
 byId("transcript").onclick = ({ target }) => {
   const chip = target.closest(".choices .chip");
@@ -26,6 +24,12 @@ worded(byId("restart"), (button) => (button.title = words.restart)).onclick = ()
   announce(words.restarted);
   focusComposer();
 };
+
+/** For embed.js, when the launcher opens the chat. */
+export function resume() {
+  conversation.catchUp();
+  focusComposer();
+}
 
 document.onvisibilitychange = () => {
   if (!document.hidden) conversation.catchUp();

@@ -23,7 +23,7 @@
   }
 
   const address = new URL("widget", document.currentScript.src);
-  const watchKey = `sangdam.watch:${address}`;
+  const storageKey = `sangdam:${address}`;
   const small = matchMedia("(max-width: 480px), (max-height: 480px)");
   const wishes = [...navigator.languages.map((tag) => tag.split("-")[0]), bot.language];
   const lang = wishes.find((code) => Object.hasOwn(WORDS, code)) ?? "en";
@@ -58,7 +58,11 @@
     panel.oncancel = close; // a phone's back gesture
     small.onchange = () => panel.open && open();
     draw();
-    if (Date.now() < remembered((storage) => storage.getItem(watchKey))) load();
+    // Another tab, or a later page, may have carried the conversation on.
+    const share = () => port?.postMessage({ kept: kept() });
+    window.addEventListener("storage", ({ key }) => key === storageKey && share());
+    window.addEventListener("pageshow", share);
+    if (Date.now() < kept()?.watchUntil) load();
   }
 
   function load() {
@@ -74,13 +78,14 @@
         if (panel.open) open();
       }
       if (data.kind === "close") close();
+      if (data.kind === "keep") keep(data.name, data.value);
       if (data.kind === "news") {
         unread = data.unread;
-        remembered((storage) => storage.setItem(watchKey, data.watchUntil));
+        keep("watchUntil", data.watchUntil);
         draw();
       }
     };
-    frame.contentWindow.postMessage("sangdam", address.origin, [port2]);
+    frame.contentWindow.postMessage({ kept: kept() }, address.origin, [port2]);
   }
 
   function open() {
@@ -111,11 +116,19 @@
     if (status.textContent !== news) status.textContent = news;
   }
 
-  function remembered(use) {
+  function kept() {
     try {
-      return use(localStorage);
+      return JSON.parse(localStorage.getItem(storageKey));
     } catch {
-      return null; // blocked or full
+      return null;
+    }
+  }
+
+  function keep(name, value) {
+    try {
+      localStorage.setItem(storageKey, JSON.stringify({ ...kept(), [name]: value }));
+    } catch {
+      // Blocked or full: the chat works and forgets.
     }
   }
 
