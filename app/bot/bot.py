@@ -35,19 +35,26 @@ def open_bot(folder: Path | None, runtime: Runtime) -> Bot:
     definition = read_definition(folder)
     skills = installed_skills(Context(runtime, definition.patterns))
     chat_skills = enabled_skills(definition, skills)
-    model_folder = _current_model(folder, definition, chat_skills, runtime)
+    _, model = current_model(folder, definition, chat_skills, runtime)
+    small_talk = {name for name, intent in definition.intents.items() if intent.small_talk}
+    return Bot(definition, IntentClassifier(model, runtime, small_talk), skills, chat_skills)
+
+
+def current_model(
+    folder: Path, definition: Definition, skills: Mapping[str, Skill], runtime: Runtime
+) -> tuple[Path, IntentModel]:
+    """Where the bot's model is, and the model."""
+    model_folder = _model_folder(folder, definition, skills, runtime)
     try:
-        model = IntentModel.load(model_folder)
+        return model_folder, IntentModel.load(model_folder)
     except (OSError, KeyError, ValueError, SafetensorError) as error:
         raise InvalidInput(
             f"The model in {model_folder} is damaged, or from a newer Sangdam. "
             "Delete that folder, and it is trained again from the bot's examples."
         ) from error
-    small_talk = {name for name, intent in definition.intents.items() if intent.small_talk}
-    return Bot(definition, IntentClassifier(model, runtime, small_talk), skills, chat_skills)
 
 
-def _current_model(
+def _model_folder(
     folder: Path, definition: Definition, skills: Mapping[str, Skill], runtime: Runtime
 ) -> Path:
     """The folder's own model or, if the bot has changed since, one trained into the cache."""

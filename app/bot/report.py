@@ -28,6 +28,7 @@ class Report:
     intents: list[IntentScore]
     confused: list[Confusion]
     suspects: list[HeldOut]  # surest first
+    trained: Trained
 
     @property
     def landmarks(self) -> list[Point]:
@@ -59,6 +60,7 @@ def make_report(definition: Definition, dataset: Dataset, trained: Trained) -> R
         score_intents(labelled, predicted),
         most_confused(labelled, predicted),
         sorted(suspects, key=lambda row: -row.confidence),
+        trained,
     )
 
 

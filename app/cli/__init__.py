@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from typer import Typer
 
-from app.cli import chat, erase, evaluate, models, serve, staff, train, triage
+from app.cli import bot, chat, erase, evaluate, models, serve, staff, train, triage
 from app.errors import cause_of
 
 commands = Typer(
@@ -17,6 +17,7 @@ commands = Typer(
 )
 for command in (serve.serve, chat.chat, train.train, triage.triage, evaluate.evaluate, erase.erase):
     commands.command()(command)
+commands.add_typer(bot.commands, name="bot")
 commands.add_typer(models.commands, name="models")
 commands.add_typer(staff.commands, name="staff")
 

@@ -1,5 +1,6 @@
 """`sangdam serve`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -23,16 +24,19 @@ def serve(
     settings, runtime_settings = Settings(), RuntimeSettings()
 
     def load() -> "Flask":
-        from app.conversation.responder import open_responder
+        from app.learning.background import retrain_in_child
+        from app.learning.live import take_in
+        from app.learning.loop import Learning
         from app.storage.conversations import Conversations
         from app.storage.database import Database
+        from app.storage.versions import Versions
         from app.web.factory import create_app
         from sangdam.runtime import Runtime
 
-        conversations = Conversations(Database(settings))
-        responder = open_responder(bot, Runtime(runtime_settings))
-        app = create_app(responder, conversations, settings)
-        responder.warm_up()
-        return app
+        database, runtime = Database(settings), Runtime(runtime_settings)
+        take_in(bot, Versions(database), runtime)
+        learning = Learning(database, runtime, partial(retrain_in_child, settings, runtime_settings))
+        learning.bot.follow()
+        return create_app(learning.bot.responder, Conversations(database), settings, learning)
 
     Server(load, settings, host, port).run()

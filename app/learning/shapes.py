@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from app.bot.definition import Texts
+from app.storage.tables import LAST_NUMBER
 from nlp.intent.prediction import Ranked
 
-LAST_NUMBER = 2**31 - 1  # what the database's integers hold
 MOST_MESSAGES = 500  # in the queue, and in one request to label
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

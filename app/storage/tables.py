@@ -16,6 +16,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+LAST_NUMBER = 2**31 - 1  # what the database's integers hold
+
 State = Literal["bot", "waiting", "agent", "closed"]
 Role = Literal["customer", "bot", "agent", "note"]  # a note is for staff alone
 StaffRole = Literal["agent", "admin"]

@@ -4,10 +4,12 @@ from flask import Flask, Response
 
 from app.conversation.responder import Responder
 from app.conversation.turn import Turns
+from app.learning.loop import Learning
 from app.settings import Settings
 from app.storage.conversations import Conversations
 from app.storage.erasure import Eraser
 from app.storage.inbox import Inbox
+from app.storage.labels import Labels
 from app.storage.staff import Staff
 from app.web.access import Guard, access_rules, allow
 from app.web.agent_help import agent_help_blueprint
@@ -20,6 +22,7 @@ from app.web.erasure import erasure_blueprint
 from app.web.errors import error_response
 from app.web.inbox import inbox_blueprint
 from app.web.lanes import Lane
+from app.web.learning_api import labels_blueprint, learning_blueprint
 from app.web.learning_page import learning_page_blueprint
 from app.web.metrics import Metrics
 from app.web.models import models_blueprint
@@ -29,7 +32,10 @@ from app.web.session import session_blueprint
 from sangdam.errors import InvalidInput
 
 
-def create_app(responder: Responder, conversations: Conversations, settings: Settings) -> Flask:
+def create_app(
+    responder: Responder, conversations: Conversations, settings: Settings, learning: Learning | None = None
+) -> Flask:
+    """Without `learning` the bot is fixed: messages can be labelled, but it has no versions."""
     lanes = _lanes(["chat", "triage", *responder.skills], settings)
     metrics = Metrics(lanes.values())
     staff = Staff(conversations.database, settings)
@@ -52,6 +58,8 @@ def create_app(responder: Responder, conversations: Conversations, settings: Set
         erasure_blueprint(eraser),
         desk_pages_blueprint(responder),
         learning_page_blueprint(),
+        labels_blueprint(Labels(conversations.database), responder, settings),
+        *([learning_blueprint(learning)] if learning else []),
     ):
         app.register_blueprint(blueprint)
     allow("public")(app.view_functions["static"])

@@ -38,21 +38,30 @@ class Job:
 
 
 def models_blueprint(responder: Responder, lanes: Mapping[str, Lane], settings: Settings) -> Blueprint:
-    def on_texts(name: str, summary: str, response: type[BaseModel], run: Callable[[list[str]], Any]) -> Job:
-        return Job(
-            name, summary, lanes["triage"], TextRequest, response, lambda sent: run([s.text for s in sent])
-        )
+    """The active bot may change, so each request asks the responder anew."""
+
+    def intents(sent: Sequence[TextRequest]) -> list[Prediction]:
+        return responder.intents([one.text for one in sent])
+
+    def triage(sent: Sequence[TextRequest]) -> list[Route]:
+        return responder.triage([one.text for one in sent])
 
     def of_skill(skill: Skill[Any, Any]) -> Job:
-        title = in_language(skill.title, "en")
+        name = skill.name
         return Job(
-            skill.name, title, lanes[skill.name], skill.request, skill.response, skill.run_many, skill.stream
+            name,
+            in_language(skill.title, "en"),
+            lanes[name],
+            skill.request,
+            skill.response,
+            lambda sent: responder.skills[name].run_many(sent),
+            lambda sent: responder.skills[name].stream(sent),
         )
 
     blueprint = Blueprint("models", __name__)
     for job in [
-        on_texts("intent", "Classify a message's intent", Prediction, responder.intents),
-        on_texts("triage", "Say where a message should go, and why", Route, responder.triage),
+        Job("intent", "Classify a message's intent", lanes["triage"], TextRequest, Prediction, intents),
+        Job("triage", "Say where a message should go, and why", lanes["triage"], TextRequest, Route, triage),
         *map(of_skill, responder.skills.values()),
     ]:
         blueprint.add_url_rule(f"/v1/{job.name}", job.name, _view(job, settings), methods=["POST"])

@@ -22,7 +22,8 @@ def open_responder(folder, runtime):
     {on_opening}
     return runpy.run_path({fakes!r})["FakeResponder"]()
 
-with patch("app.conversation.responder.open_responder", open_responder):
+untrained = dict(pack=lambda *_: b"", unpacked=lambda *_: None)
+with patch.multiple("app.learning.live", open_responder=open_responder, **untrained):
     main()
 """
 
