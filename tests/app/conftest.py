@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 from io import BytesIO, StringIO
 from types import SimpleNamespace
 
@@ -196,8 +197,14 @@ def staff(database):
 
 
 @pytest.fixture
-def sign_in(staff):
+def sign_in(staff, monkeypatch):
     """Makes an account, and gives a client of the app that is signed in to it and sends its CSRF token."""
+    from werkzeug.security import generate_password_hash
+
+    quick = "pbkdf2:sha256:1"  # the real method is slow on purpose
+    monkeypatch.setattr(
+        "app.storage.staff.generate_password_hash", partial(generate_password_hash, method=quick)
+    )
 
     def client_of(app, name="mina", role="agent"):
         staff.add(name, role, PASSWORD)

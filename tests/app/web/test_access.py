@@ -6,6 +6,8 @@ from app.web.access import access_rules
 
 OPEN_TO_ALL = {
     "/",
+    "/widget",
+    "/widget.js",
     "/static/<path:filename>",
     "/healthz",
     "/readyz",
@@ -26,6 +28,7 @@ def test_nothing_but_chat_and_the_public_pages_opens_to_a_stranger(service):
     closed = [
         rule for rule in running.app.url_map.iter_rules() if rule.rule not in {*OPEN_TO_ALL, "/v1/chat"}
     ]
+    closed = [rule for rule in closed if "/desk" not in rule.rule]  # those are in test_desk_access.py
     assert len(closed) == 8
     for rule in closed:
         path = rule.build({"conversation_id": victim["conversation_id"], "number": 1}, append_unknown=False)[

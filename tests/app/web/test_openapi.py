@@ -4,7 +4,7 @@ import re
 
 def test_the_document_has_every_endpoint_with_its_access_rule(visitor):
     paths = visitor.get("/openapi.json").json["paths"]
-    assert {path for path in paths if path.startswith("/v1/")} == {
+    assert {path for path in paths if re.match("/v1/(?!desk/)", path)} == {
         *(f"/v1/{name}" for name in ("chat", "intent", "triage", "shout", "weigh", "count")),
         "/v1/conversations/{conversation_id}",
         "/v1/conversations/{conversation_id}/attachments/{number}",
