@@ -7,6 +7,12 @@ import { nameOf, phrase, words } from "../words.js";
 const OUTCOMES = { right: 1, wrong: -1, unanswered: 0 };
 const VERDICTS = { 1: "good", "-1": "danger", 0: "" };
 
+/** Whether it gets under half as many right. One that misses its error budget answers nothing. */
+export function hasGoneQuiet({ rows }) {
+  const right = (version) => rows.reduce((sum, set) => sum + set[version].right, 0);
+  return right("new") < right("old") / 2;
+}
+
 export function comparisonTable(number, { against, rows }, open) {
   const heading = (wording) => phrase("th", wording, { scope: "col", className: "number" });
   const head = element(

@@ -70,7 +70,9 @@ function groupCard({ messages, suggestions }) {
 }
 
 function labelControls(suggestions, choose, makeIntent) {
-  const action = (wording, onclick, ...rest) => button("button", onclick, phrase("span", wording), ...rest);
+  // The second click of a double click would land on the next group, which has moved up by then.
+  const action = (wording, act, ...rest) =>
+    button("button", (click) => click.detail < 2 && act(), phrase("span", wording), ...rest);
   const suggested = suggestions.map(({ intent, confidence }) =>
     action(
       () => titleOf(intent),

@@ -6,7 +6,7 @@ import { apiUrl, get, post } from "../api.js";
 import { showProblem, tell } from "../frame.js";
 import { language, nameOf, phrase, words } from "../words.js";
 import { attempt } from "./attempt.js";
-import { comparisonTable } from "./comparison.js";
+import { comparisonTable, hasGoneQuiet } from "./comparison.js";
 
 const TRAINING_POLL_MS = 1000;
 const IDLE_POLL_MS = 15_000; // agents correct intents, and another admin may switch
@@ -43,7 +43,7 @@ function showTraining({ pending_labels, pending_intents, training: { state, erro
   tell(byId("pending"), () => words.pending(pending_labels, pending_intents.length));
   tell(byId("training"), notes[state]);
   byId("training").classList.toggle("danger", state === "failed");
-  byId("retrain").disabled = state === "running" || !pending_labels;
+  byId("retrain").disabled = state === "running";
 }
 
 function showVersions(versions) {
@@ -75,6 +75,7 @@ function versionCard({ number, origin, author, created_at, active, headline, com
       }),
     ),
     headline && element("p", { lang: "en" }, headline),
+    comparison && hasGoneQuiet(comparison) && phrase("p", () => words.goneQuiet, { className: "callout caution" }),
     comparison && comparisonTable(number, comparison, position === 0),
     element(
       "div",
