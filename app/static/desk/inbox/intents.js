@@ -9,10 +9,8 @@ const RIVALS_SHOWN = 3;
 const titles = new Map();
 
 export async function loadIntents() {
-  for (const language of ["en", "ko"]) {
-    const { intents } = await get("intents", { language });
-    for (const { name, title } of intents) titles.set(name, { ...titles.get(name), [language]: title });
-  }
+  const { intents } = await get("intents");
+  for (const { name, title } of intents) titles.set(name, title);
 }
 
 export function titleOf(intent) {
