@@ -75,11 +75,11 @@ class Conversations:
 
     def recall(self, conversation_id: str, before: int) -> tuple[dict[str, Any], list[Utterance]]:
         """The bot's memory, and the messages that led up to a number."""
-        earlier = _spoken(conversation_id).where(MessageRow.number < before)
+        earlier = messages_of(conversation_id).where(MessageRow.number < before)
         with self.database.reading() as session:
             latest = session.scalars(earlier.order_by(MessageRow.number.desc()).limit(HISTORY)).all()
             memory = _found(session.get(ConversationRow, conversation_id)).memory
-        return memory, [Utterance(message.role, message.text) for message in reversed(latest)]
+        return memory, [Utterance(one.role, one.text) for one in reversed(latest) if one.role != "note"]
 
     def answer(self, conversation_id: str, number: int, outcome: Outcome) -> Exchange:
         """Store the bot's replies, unless the conversation left the bot at all while it was thinking."""
@@ -106,7 +106,8 @@ class Conversations:
 
     def transcript(self, conversation_id: str, after: int = 0) -> tuple[State, Sequence[MessageRow]]:
         """What the customer may see."""
-        later = _spoken(conversation_id).where(MessageRow.number > after).order_by(MessageRow.number)
+        spoken = messages_of(conversation_id).where(MessageRow.role != "note")
+        later = spoken.where(MessageRow.number > after).order_by(MessageRow.number)
         with self.database.reading() as session:
             state = _found(session.get(ConversationRow, conversation_id)).state
             return state, session.scalars(later).all()
@@ -154,10 +155,6 @@ def _open(session: Session, credentials: Credentials) -> ConversationRow:
 
 def messages_of(conversation_id: str) -> Select[MessageRow]:
     return select(MessageRow).where(MessageRow.conversation_id == conversation_id)
-
-
-def _spoken(conversation_id: str) -> Select[MessageRow]:
-    return messages_of(conversation_id).where(MessageRow.role != "note")
 
 
 def hand_off(conversation: ConversationRow, reason: str) -> None:
