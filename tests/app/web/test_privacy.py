@@ -13,6 +13,7 @@ import pytest
 from sqlalchemy import func, select, text, update
 
 from app.storage.erasure import Eraser
+from app.storage.labels import Labels, MessageKey
 from app.storage.tables import ConversationRow, MessageRow, Row, now
 from nlp.entities.entity import Entity
 
@@ -90,10 +91,11 @@ def test_no_text_enters_logs_or_metrics_even_when_a_turn_crashes(desk, database,
     assert secret not in "".join([caplog.text, *capfd.readouterr(), desk.owner.get("/metrics").text])
 
 
-def test_an_erased_conversation_leaves_no_byte_behind(desk, on_disk):
+def test_an_erased_conversation_leaves_no_byte_behind(desk, database, on_disk):
     kept = start(desk.visitor, "keep-me")
     id = start(desk.visitor, "erase-me " * 2000, file=(BytesIO(b"erase-me" * 50_000), "erase-me.txt"))
     desk.agent.post(f"{DESK}/{id}/note", json={"text": "erase-me too"})
+    Labels(database).add([MessageKey(conversation_id=id, number=1)], "echo", "jun", None)
     assert b"erase-me too" in on_disk()
 
     assert desk.admin.delete(f"{DESK}/{id}").json == {"conversations": 1, "wiped": True}
