@@ -3,7 +3,6 @@
 from app.learning import background
 from app.learning.live import LiveBot
 from app.learning.shapes import BotVersion, LearningStatus, MessageGroups
-from app.learning.unanswered import unanswered_groups
 from app.storage.database import Database
 from app.storage.labels import Labels
 from app.storage.training_runs import TrainingRuns
@@ -21,6 +20,8 @@ class Learning:
         self._job = job
 
     def groups(self) -> MessageGroups:
+        from app.learning.unanswered import unanswered_groups  # with SciPy, which would slow each start
+
         return unanswered_groups(self._labels, self.bot.current.responder, self._runtime)
 
     def retrain(self, author: str) -> None:

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from app.bot.definition import Texts
-from app.storage.tables import LAST_NUMBER
+from app.storage.tables import LAST_NUMBER, in_utc
 from nlp.intent.prediction import Ranked
 
 MOST_MESSAGES = 500  # in the queue, and in one request to label
@@ -77,7 +77,7 @@ class BotVersion(BaseModel):
     number: int
     origin: Literal["folder", "retrain"]
     author: str | None
-    created_at: datetime
+    created_at: Annotated[datetime, AfterValidator(in_utc)]
     active: bool
     headline: str
     comparison: Comparison | None

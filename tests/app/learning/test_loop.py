@@ -26,6 +26,7 @@ def test_the_bot_learns_what_it_missed_and_can_be_rolled_back(shop):
 
     new, old = shop.retrained()["versions"]
     assert (new["origin"], new["author"], new["active"], old["active"]) == ("retrain", "api", False, True)
+    assert new["created_at"].endswith("Z")
     labels, earlier = new["comparison"]["rows"]
     assert (new["comparison"]["against"], labels["count"], earlier["count"]) == (1, 6, 36)
     assert labels["old"] == {"right": 0, "wrong": 0, "unanswered": 6}
@@ -59,14 +60,14 @@ def test_silence_is_right_only_for_what_is_out_of_scope():
 
 
 def test_the_queue_holds_only_requests_that_the_bot_missed(shop):
-    missed = [shop.says(text).key for text in (f"{GIFT} please", f"{GIFT} box", "zebra violin")]
+    missed = [shop.says(text).key for text in (GIFT, f"{GIFT}?".upper(), "zebra violin")]
     for texts in (["refund money back"], ["🙂"], ["   "], ["no"], ["talk to a human"]):
         shop.says(*texts)
     shop.says("track parcel courier", "forgot entirely")
     queue = shop.get("/groups").json
     assert queue["unanswered"] == 3
     texts = [sorted(message["text"] for message in group["messages"]) for group in queue["groups"]]
-    assert sorted(texts) == [[f"{GIFT} box", f"{GIFT} please"], ["zebra violin"]]
+    assert sorted(texts) == [["GIFT WRAPPING RIBBON?", GIFT], ["zebra violin"]]
     assert len(queue["groups"][0]["suggestions"]) == 3
     assert shop.post("/labels", messages=missed[2:], intent="oos").json == {"intent": "oos", "labelled": 1}
     assert shop.get("/groups").json["unanswered"] == 2
