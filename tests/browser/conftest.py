@@ -15,6 +15,7 @@ from app.conversation.outcome import Outcome, Route
 from app.settings import Settings
 from app.storage.conversations import Conversations
 from app.storage.database import Database
+from app.storage.inbox import Inbox
 from app.storage.tables import ConversationRow, MessageRow
 from app.web.factory import create_app
 from sangdam.skill import Reply
@@ -22,7 +23,7 @@ from sangdam.skill import Reply
 # Under any name but localhost, plain http is no secure context and lacks some APIs, as on an office network.
 HOST = "shop.test"
 FLAGS = [
-    f"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
@@ -105,9 +106,10 @@ class Shop:
         self.url = url
         self._database = database
 
-    def move_to(self, state):
-        with self._database.writing() as session:
-            session.query(ConversationRow).one().state = state
+    def as_agent(self, action, *arguments):
+        with self._database.reading() as session:
+            conversation_id = session.query(ConversationRow).one().id
+        getattr(Inbox(self._database), action)(conversation_id, "agent", *arguments)
 
     def reply_as_agent(self, text, state="agent"):
         with self._database.writing() as session:

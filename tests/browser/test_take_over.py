@@ -6,25 +6,29 @@ from playwright.sync_api import expect
 def test_an_agent_takes_over_unasked_and_gives_the_conversation_back(chat, shop):
     presence, notices = chat.page.locator("#presence"), chat.page.locator("#transcript .notice")
     chat.say("Where is my order?")
-    shop.reply_as_agent("<b>Let me look.</b>")
+    shop.as_agent("note", "A difficult one.")
+    shop.as_agent("reply", "<b>Let me look.</b>")
     expect(chat.page.locator(".agent .text")).to_have_text(["<b>Let me look.</b>"])
     expect(presence).to_have_text("With a support agent")
 
-    shop.move_to("bot")
+    shop.as_agent("give_back")
     expect(notices).to_have_text(["You are back with the automated assistant."])
     expect(presence).to_have_text("Automated assistant")
     expect(chat.page.locator("#banner")).to_be_hidden()
     chat.say("Thanks")
     expect(notices).to_have_count(1)
+    expect(chat.page.get_by_text("A difficult one.")).to_have_count(0)
 
 
-def test_a_message_sent_just_after_the_close_is_still_answered(chat, shop):
+def test_a_message_sent_just_after_the_close_goes_to_the_team(chat, shop):
     chat.say("Where is my order?")
+    chat.page.route("**/v1/conversations/**", lambda look: look.abort())
     shop.reply_as_agent("Goodbye.", state="closed")
     chat.send("One more thing")
-    expect(chat.replies).to_have_count(2)
+    expect(chat.page.locator("#presence")).to_have_text("Passed to our team")
+    chat.page.unroute_all()
     expect(chat.page.locator(".agent .text")).to_have_text(["Goodbye."])
-    assert shop.stored()[-1][-1] == "One more thing"
+    assert shop.stored() == [["Where is my order?", "One more thing"]]
 
 
 def test_two_tabs_show_the_same_conversation(browser, shop):

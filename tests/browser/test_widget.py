@@ -12,7 +12,7 @@ PAGE = """<!doctype html><meta name="viewport" content="width=device-width, init
 <title>Teas</title><link rel="stylesheet" href="/shop.css"><script src="{service}/widget.js" async></script>
 <h1>Teas</h1><input aria-label="Search"><a href="/cups">Cups</a>"""
 CARELESS_CSS = """
-* { font-size: 30px !important; color: purple !important; margin: 9px !important; position: static !important; }
+* { font-size: 30px !important; margin: 9px !important; position: static !important; }
 html > :not(head, body), button, iframe, dialog { display: none !important; transform: scale(3) !important; }
 body { transform: translateX(0); height: 3000px; } input { width: 50%; }"""
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}

@@ -74,10 +74,9 @@ export class Conversation {
     this.#activeAt = Date.now();
     if (this.#state === "closed") this.#startAfresh("restarted", turn);
     turn.begin({ expectReply: this.#state === "bot" });
-    const session = this.#session;
     try {
       const response = await postMessage(message, {
-        session,
+        session: this.#session,
         language,
         signal: this.#ending.signal,
         onStart: ({ conversation_id, token, text }) => {
@@ -88,13 +87,6 @@ export class Conversation {
         },
         onDelta: (text) => turn.showDelta(text),
       });
-      if (session && response.state === "closed" && !response.replies.length) {
-        // It was closed since the last look, and nobody would read this message there.
-        await this.#fetchNews();
-        transcript.addTurn(turn);
-        this.#setState("closed");
-        return await this.#deliver(message);
-      }
       settle(message);
       turn.showOutcome(response);
       if (response.state === "bot" && this.#state !== "bot") notify("givenBack", turn);
