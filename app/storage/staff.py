@@ -5,7 +5,7 @@ import re
 import secrets
 import unicodedata
 from dataclasses import dataclass
-from datetime import UTC, timedelta
+from datetime import timedelta
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
@@ -15,7 +15,7 @@ from app.errors import Conflict, NotFound, RateLimited, Unauthorized
 from app.settings import Settings
 from app.storage.conversations import digest
 from app.storage.database import Database
-from app.storage.tables import ConversationRow, SessionRow, SignInRow, StaffRole, StaffRow, now
+from app.storage.tables import ConversationRow, SessionRow, SignInRow, StaffRole, StaffRow, in_utc, now
 from sangdam.errors import InvalidInput
 
 SHORTEST_PASSWORD = 8
@@ -112,7 +112,7 @@ class Staff:
             session.execute(delete(SignInRow).where(SignInRow.at <= now() - GUESSING_WINDOW))
             for same in (SignInRow.name_hash == attempt.name_hash, SignInRow.address == address):
                 if at := session.scalar(latest.where(same)):
-                    left = (at.replace(tzinfo=at.tzinfo or UTC) + GUESSING_WINDOW - now()).total_seconds()
+                    left = (in_utc(at) + GUESSING_WINDOW - now()).total_seconds()
                     message = f"Too many failed sign-ins. Try again in {math.ceil(left / 60)} min."
                     raise RateLimited(message, max(1, math.ceil(left)))
             session.add(attempt)

@@ -76,6 +76,9 @@ class Guard:
         if _same(bearer, self._key):
             g.staff = KEY_HOLDER
             return None
+        if access == "customer" and bearer:
+            self._check_token(bearer)
+            return None
         token = request.cookies.get(COOKIE, "")
         member = self._staff.signed_in(token) if token else None
         if member is None or access == "key":
@@ -87,9 +90,7 @@ class Guard:
             )
         if access == "visitor":
             return None
-        if access == "customer" and bearer:
-            self._conversations.check(Credentials((request.view_args or {})["conversation_id"], bearer))
-        elif member:
+        if member:
             _admit(member, token, access)
         elif access == "customer":
             raise Unauthorized("Send the conversation's token, or the API key, as `Authorization: Bearer`.")
@@ -99,9 +100,19 @@ class Guard:
             return redirect("/desk/sign-in")
         return None
 
-    def _count_visit(self, address: str) -> None:
-        if not self._visits.hit(self._rate, address):
-            reset = self._visits.get_window_stats(self._rate, address).reset_time
+    def _check_token(self, token: str) -> None:
+        """Waiting customers poll, so each has an allowance apart from others at the same address."""
+        caller = request.remote_addr or ""
+        conversation_id = (request.view_args or {})["conversation_id"]
+        try:
+            self._conversations.check(Credentials(conversation_id, token))
+            caller = conversation_id
+        finally:
+            self._count_visit(caller)
+
+    def _count_visit(self, caller: str) -> None:
+        if not self._visits.hit(self._rate, caller):
+            reset = self._visits.get_window_stats(self._rate, caller).reset_time
             seconds = max(1, math.ceil(reset - time.time()))
             raise RateLimited(f"Too many requests. Try again in {seconds} seconds.", seconds)
 

@@ -8,13 +8,11 @@ from pydantic import BaseModel, Field
 
 from app.conversation.turn_intake import PHOTO
 from app.storage.conversations import Conversations
-from app.storage.tables import MessageRow, Role, State
+from app.storage.tables import LAST_NUMBER, MessageRow, Role, State
 from app.web.access import allow
 from app.web.bodies import validated
 from app.web.openapi import documented
 from app.web.responses import json_response
-
-LAST_NUMBER = 2**31 - 1  # what the database's integers hold
 
 
 class Cursor(BaseModel):

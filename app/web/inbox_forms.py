@@ -1,16 +1,16 @@
 """The inbox API's requests and responses."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from app.bot.definition import Priority
-from app.storage.tables import State
-from app.web.conversations import LAST_NUMBER, StoredMessage
+from app.storage.tables import LAST_NUMBER, State, in_utc
+from app.web.conversations import StoredMessage
 
 # SQLite hands times back without their zone.
-Moment = Annotated[datetime, AfterValidator(lambda at: at.replace(tzinfo=at.tzinfo or UTC))]
+Moment = Annotated[datetime, AfterValidator(in_utc)]
 
 
 class Filter(BaseModel):

@@ -17,7 +17,7 @@ from app.web.errors import Error
 from app.web.responses import EVENT_STREAM
 
 Json = dict[str, Any]
-_VARIABLE = re.compile(r"<(?:(int)[^:]*:)?(\w+)>")
+_VARIABLE = re.compile(r"<(?:(int)[^:]*:|path:)?(\w+)>")
 _SECURITY: dict[Access, list[Json]] = {
     "key": [{"key": []}],
     "customer": [{"key": []}, {"token": []}, {"session": []}],

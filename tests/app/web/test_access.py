@@ -71,6 +71,18 @@ def test_a_visitor_has_a_rate_limit_and_the_key_has_none(service):
     assert running.visitor.get("/healthz").status_code == 200
 
 
+def test_customers_who_poll_from_one_address_do_not_use_up_each_others_allowance(service):
+    visitor = service(visitor_requests_per_minute=2).visitor
+    chats = [visitor.post("/v1/chat", json={"text": "hi"}).json for _ in range(2)]
+
+    def poll(chat, token):
+        headers = {"Authorization": f"Bearer {token}"}
+        return visitor.get(f"/v1/conversations/{chat['conversation_id']}", headers=headers).status_code
+
+    assert [poll(chat, chat["token"]) for chat in chats * 3] == [200] * 4 + [429] * 2
+    assert poll(chats[0], "a guess") == 429
+
+
 @pytest.mark.parametrize("path", ["/", "/docs"])
 def test_pages_run_only_our_own_scripts(visitor, path):
     with visitor.get(path) as page:
