@@ -12,6 +12,7 @@ from nlp.intent.embedding import unit
 FARTHEST = 0.4  # the mean distance at which two groups are still joined
 CENTRING = 0.7  # the share of the messages' mean that is taken away, to bring out their differences
 REPEAT_WORTH = 0.25  # a question that is asked often matters more, but each repeat of it teaches less
+ENOUGH_TO_CENTRE = 100  # the mean of fewer messages holds much of their topics, so less of it is taken
 MOST_STRETCH = 3  # in a flood of one question the mean is that question, and centring would scatter it
 
 
@@ -19,7 +20,8 @@ def group(vectors: np.ndarray, confidences: Sequence[float]) -> list[list[int]]:
     """Row numbers: the group most worth labelling first, and in each the most typical message first."""
     if len(vectors) < 2:
         return [[row] for row in range(len(vectors))]
-    centred = unit(vectors - CENTRING * vectors.mean(axis=0))
+    share = CENTRING * min(1, len(vectors) / ENOUGH_TO_CENTRE) ** 0.5
+    centred = unit(vectors - share * vectors.mean(axis=0))
     distances = np.minimum(_cosine_distances(centred), MOST_STRETCH * _cosine_distances(vectors))
     numbers = fcluster(linkage(squareform(distances, checks=False), "average"), FARTHEST, "distance")
     groups = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]

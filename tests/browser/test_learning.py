@@ -127,7 +127,7 @@ def test_an_admin_teaches_a_new_intent_switches_to_it_and_rolls_back(page, shop)
     assert shop.reply_to(f"{ASKING} friends") != "Wrapping is free."
 
 
-def test_labelling_in_korean_empties_the_queue_and_markup_stays_text(page):
+def test_labelling_in_korean_empties_the_queue_and_markup_stays_text(page, shop):
     press(page, "한국어")
     groups = page.locator(".group")
     expect(groups.last.get_by_role("listitem")).to_have_text([MARKUP])
@@ -136,8 +136,11 @@ def test_labelling_in_korean_empties_the_queue_and_markup_stays_text(page):
     groups.last.get_by_role("checkbox").check()
     press(groups.last, "상담 범위 밖")
     expect(groups).to_have_count(1)
-    groups.get_by_role("button", name="환불 받기").dblclick()
+    press(groups, "상담 범위 밖")
     expect(page.locator("#pending")).to_contain_text("분류 8건")
 
+    shop.reply_to("money back for broken cups")
     page.reload()
+    groups.get_by_role("button", name="환불 받기").dblclick()
+    expect(page.locator("#pending")).to_contain_text("분류 9건")
     expect(page.locator("#unanswered")).to_contain_text("분류할 메시지가 없어요")

@@ -46,7 +46,8 @@ def test_other_words_for_one_question_gather_in_korean_and_english(runtime):
     topics = [
         ["Is there parking at your store?", "Can I park my car at the store?"],
         ["선물 포장 되나요?", "선물용으로 포장해 주실 수 있나요?"],
-        ["Are you hiring at the moment?"],
+        ["Are you hiring?", "Do you have any job openings?", "채용 공고 있나요?"],
+        ["can i get my initials engraved", "Can you engrave my name on it?"],
         ["오늘 날씨 어때요?"],
     ]
     groups = grouped(runtime, [text for topic in topics for text in topic])

@@ -41,8 +41,8 @@ function setRows(set) {
       "tr",
       {},
       phrase("th", () => words.comparedOutcomes[outcome], { scope: "row" }),
-      figure(String(set.old[outcome])),
-      figure(String(set.new[outcome])),
+      figure(set.old[outcome].toLocaleString()),
+      figure(set.new[outcome].toLocaleString()),
       figure(gain && element("span", { className }, `${gain > 0 ? "+" : "−"}${Math.abs(gain)}`)),
     );
   });

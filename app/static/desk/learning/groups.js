@@ -10,6 +10,7 @@ import { askForIntent } from "./new-intent.js";
 import { refreshVersions } from "./versions.js";
 
 const GROUPS_AT_ONCE = 10;
+const LEAST_CONFIDENCE = 0.02; // a longer shot would only invite a wrong label
 const list = byId("groups");
 let unshown = [];
 let unanswered = 0;
@@ -73,7 +74,8 @@ function labelControls(suggestions, choose, makeIntent) {
   // The second click of a double click would land on the next group, which has moved up by then.
   const action = (wording, act, ...rest) =>
     button("button", (click) => click.detail < 2 && act(), phrase("span", wording), ...rest);
-  const suggested = suggestions.map(({ intent, confidence }) =>
+  const likely = suggestions.filter(({ confidence }) => confidence >= LEAST_CONFIDENCE);
+  const suggested = likely.map(({ intent, confidence }) =>
     action(
       () => titleOf(intent),
       () => choose(intent),
@@ -89,7 +91,7 @@ function labelControls(suggestions, choose, makeIntent) {
     "fieldset",
     {},
     phrase("legend", () => words.labelAs),
-    element("div", { className: "row suggested" }, suggested),
+    likely.length && element("div", { className: "row suggested" }, suggested),
     element(
       "form",
       { className: "row", onsubmit },
