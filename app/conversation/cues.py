@@ -44,6 +44,14 @@ CANCEL = re.compile(r"\W*(?:cancel|취소(?:요|할게요)?)\W*$", _FLAGS)
 SECOND_THOUGHTS = re.compile(
     r"\W*(?:actually|wait|never\ ?mind|forget\ (?:it|that)|아니|그보다|잠깐|됐고)", _FLAGS
 )
+_RETRACTION = re.compile(
+    r"""^\W*(?:(?:actually|wait|no|oh|아|아니[요다]?|잠깐만?요?)\W+){0,3}
+    (?:(?:never\ ?mind|forget\ (?:it|that)|scratch\ that)[,.!]
+    | (?:don['’]?t|do\ not)\ \w+(?:\ it|\ that|\ (?:my|the)\ \w+)?[,.](?=\ (?:just|only|instead)\b)
+    | (?:그[거건]|(?:주문\ )?[가-힣]{2,3}(?:하지|[은는])?)\s?(?:말고|됐고)요?,?)\s*(?=\w.)""",
+    _FLAGS,
+)
+ALSO = re.compile(r"\b(?:also|and|too|plus)\b|그리고|[가-힣]도\b", _FLAGS)
 ANOTHER = re.compile(r"\b(?:(?:an)?other|different|second)\b|다른", _FLAGS)
 
 _ABUSE = re.compile(
@@ -84,6 +92,15 @@ def _is_denied(match: re.Match[str]) -> bool:
 def without_declined_person(text: str) -> str:
     """The classifier would take "no need for an agent" for a request for one."""
     return _PERSON_DECLINED.sub("", text).lstrip(" ,.;")
+
+
+def without_retraction(text: str) -> str:
+    """The classifier would take "don't cancel, just track it" for a cancellation."""
+    return _RETRACTION.sub("", text)
+
+
+def retracts(text: str) -> bool:
+    return bool(_RETRACTION.match(text))
 
 
 def sounds_furious(text: str, delighted: bool = False) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from app.bot.definition import Definition, Intent, Priority
 from app.conversation import cues
 from app.conversation.confirmation import begins_unhelpful, says_solved, says_unhelpful
-from app.conversation.details import given_details, is_only_details, with_details
+from app.conversation.details import with_details
+from app.conversation.follow_up import continued, takes_back
 from app.conversation.memory import Memory
 from app.conversation.outcome import Action, Progress, Reason
 from app.conversation.reading import Reading
@@ -16,7 +17,6 @@ MISSES_BEFORE_HANDOFF = 2
 MOST_CHOICES = 3
 PLAUSIBLE = 0.1  # the least confidence of a choice
 WORTH_ASKING = 0.35  # the least confidence of the choices together
-SURE_OF_NEW_TOPIC = 0.9  # in a message that also gives the detail asked for
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ class Decision:
 
 
 def decide(reading: Reading, bot: Definition, situation: Situation) -> Decision:
-    memory = situation.memory
+    requests = _without_small_talk(bot, reading.requests)
+    memory = situation.memory.but(waiting=[]) if takes_back(reading, requests, bot) else situation.memory
     fresh = with_details(memory, reading, bot)
     aside = fresh.but(waiting=memory.waiting, interrupted=True)  # the detail may still come later
-    requests = _without_small_talk(bot, reading.requests)
 
     if situation.picked:
         return _serve([situation.picked], bot, aside)
@@ -70,8 +70,8 @@ def decide(reading: Reading, bot: Definition, situation: Situation) -> Decision:
         return Decision("answer", "solved", aside, memory.answered[0])
     if memory.answered and _rejects_answer(reading.text, requests, memory):
         return Decision("handoff", "unhelpful", fresh.but(answered=[]), memory.answered[0])
-    if memory.waiting and _gives_detail(reading, requests, bot, memory):
-        return _serve(memory.waiting, bot, fresh)
+    if earlier := continued(reading, requests, bot, memory):
+        return _serve(earlier, bot, fresh)
     if situation.attachment_skill and not any(name in bot.intents for name in requests):
         return _serve([situation.attachment_skill], bot, aside)
     if says_unhelpful(reading.text) or cues.NONE_OF_THESE.match(reading.text) or cues.NO.match(reading.text):
@@ -120,12 +120,6 @@ def _waves_away(text: str, memory: Memory) -> bool:
 def _rejects_answer(text: str, requests: Sequence[str], memory: Memory) -> bool:
     """A complaint that goes on to a different request gets that one's answer."""
     return says_unhelpful(text) or (begins_unhelpful(text) and set(requests) <= set(memory.answered))
-
-
-def _gives_detail(reading: Reading, requests: Sequence[str], bot: Definition, memory: Memory) -> bool:
-    given = given_details(reading, bot)
-    new_topic = requests and (memory.interrupted or reading.prediction.confidence >= SURE_OF_NEW_TOPIC)
-    return bool(given) and (not new_topic or is_only_details(reading.text, given))
 
 
 def _open_question(memory: Memory) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from app.bot.bot import Bot
 from app.conversation import cues
-from app.conversation.parts import own_words, pairs
+from app.conversation.parts import clauses, own_words, pairs
 from app.conversation.rules import Match, Rules
 from nlp.entities.entity import Entity
 from nlp.entities.finder import EntityFinder
@@ -18,6 +18,7 @@ from sangdam.errors import ModelUnavailable
 from sangdam.runtime import Runtime
 
 SURE_OF_HALF = 0.9  # half a sentence is less like the examples that set the threshold
+MOST_CLAUSES = 5
 DELIGHTED = 0.8
 
 
@@ -68,7 +69,7 @@ class Reader:
         Text that a skill is asked to work on is left out, so it outvotes nothing and trips no rule.
         """
         instructions = [self._instructions(text) for text in texts]
-        wholes = [cues.without_declined_person(text) for text in texts]
+        wholes = [cues.without_retraction(cues.without_declined_person(text)) for text in texts]
         distinct = list({*wholes, *(words for by_skill in instructions for words in by_skill.values())})
         predicted = dict(zip(distinct, self._bot.classifier.predict(distinct), strict=True))
         requests = [
@@ -87,9 +88,10 @@ class Reader:
         found = {whole.intent: text} if whole.intent else {}
         if whole.intent in self._bot.chat_skills:
             return found
+        if len(listed := self._listed_requests(text)) > 2:
+            return listed
         for pair in pairs(text):
-            names = map(self._sure_request, self._bot.classifier.predict(pair))
-            sure = {name: half for name, half in zip(names, pair, strict=True) if name}
+            sure = self._sure_requests(pair)
             skills = [name for name in sure if name in self._bot.chat_skills]
             if len(sure) == 2 and not skills:
                 return dict(sorted(sure.items(), key=lambda request: request[0] != whole.intent))
@@ -98,8 +100,17 @@ class Reader:
                 found = {skills[0]: text} if skills else sure
         return found
 
-    def _sure_request(self, half: Prediction) -> str | None:
-        return half.intent if self._is_request(half.intent) and half.confidence >= SURE_OF_HALF else None
+    def _listed_requests(self, text: str) -> dict[str, str]:
+        parts = [clause for clause in clauses(text) if len(clause.split()) > 1]
+        sure = self._sure_requests(parts) if 2 < len(parts) <= MOST_CLAUSES else {}
+        return {name: words for name, words in sure.items() if name not in self._bot.chat_skills}
+
+    def _sure_requests(self, parts: Sequence[str]) -> dict[str, str]:
+        return {
+            part.intent: words
+            for part, words in zip(self._bot.classifier.predict(parts), parts, strict=True)
+            if part.intent and self._is_request(part.intent) and part.confidence >= SURE_OF_HALF
+        }
 
     def _is_request(self, name: str | None) -> bool:
         intent = self._bot.definition.intents.get(name or "")

@@ -132,3 +132,18 @@ def test_two_requests_in_korean_are_both_handled(say):
     receipt, question = say("배송지 바꾸고 영수증도 보내주세요").replies
     assert "영수증" in receipt.text
     assert "주문번호" in question.text
+
+
+def test_an_unknown_order_gets_an_honest_answer_that_names_a_sample(say):
+    say("Where is my order?")
+    unknown = say("Z-00000")
+    assert (unknown.state, unknown.route.reason) == ("bot", "not_found")
+    assert "A-20391" in unknown.replies[0].text
+    found = say("a-20391").replies[0].text
+    assert "on its way" in found
+    assert "sample" in found
+
+
+def test_second_thoughts_about_cancelling_track_the_order_instead(say):
+    say("주문 취소할래요")
+    assert say("아니다 A-20391 배송 조회만 해주세요").intent == "order_status"

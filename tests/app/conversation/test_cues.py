@@ -2,6 +2,7 @@ import pytest
 
 from app.bot.definition import Definition
 from app.conversation import cues
+from app.conversation.confirmation import says_solved, says_unhelpful
 from app.conversation.parts import own_words
 from app.conversation.rules import Rules
 
@@ -155,6 +156,12 @@ def test_fury_is_more_than_a_complaint(furious, texts):
         "Got it.\n\nFrom: Shop\nSent: Monday\n\nrefund me",
         "Got it.\n-- \nRefund department",
         "Got it.\n\nSent from my phone",
+        "Got it.\n\n2026. 3. 2. 오후 2:10, 고객센터 <help@shop.example> 작성:\n\n환불해 주세요",
+        "Got it.\n\n---------- Forwarded message ---------\nrefund me",
+        "Got it.\n  > refund me",
+        "Got it.\r\n\r\nKind regards,\r\nA. Customer\r\nFraud and refunds desk",
+        "Got it.\n\n고객 드림\n소송팀 변호사",
+        "Got it.\n\nThis email is confidential. Misuse may lead to legal action.",
     ],
 )
 def test_quoted_mail_and_signatures_are_not_the_customers_words(mail):
@@ -168,6 +175,24 @@ def test_a_message_that_is_all_quotation_is_kept():
 def test_a_postscript_below_a_signature_is_kept():
     assert "stolen" in own_words("Where is it?\nSent from my phone\nMy card was stolen")
     assert "stolen" in own_words("Where is it?\n-- \nKim\nPS my card was stolen")
+    assert "stolen" in own_words("Where is it?\nRegards,\nKim\nMy card was stolen too")
+    assert "도난" in own_words("어디쯤인가요\n고객 드림\n카드도 도난당했어요")
+
+
+@pytest.mark.parametrize(
+    ("solved", "unhelpful", "texts"),
+    [
+        (True, False, ["Yes, that fixed it. Thanks!", "problem solved", "that answers my question"]),
+        (True, False, ["덕분에 해결됐습니다 감사합니다", "해결했어요!", "도움이 됐어요"]),
+        (False, True, ["no, that didnt help", "That doesn’t answer my question", "still not working"]),
+        (False, True, ["not solved", "해결 안 됐어요", "전혀 도움이 되지 않네요", "그래도 안 돼요ㅠㅠ"]),
+        (False, False, ["thanks", "ok", "감사합니다", "네", "해결됐어요?", "I hope that solves it"]),
+        (False, False, ["That solved it but where is my refund", "my coupon didn't work"]),
+    ],
+)
+def test_saying_whether_an_answer_helped(solved, unhelpful, texts):
+    found = {text: (says_solved(text), says_unhelpful(text)) for text in texts}
+    assert found == dict.fromkeys(texts, (solved, unhelpful))
 
 
 def test_praise_may_swear_but_sarcasm_excuses_no_insult():

@@ -1,7 +1,5 @@
 """The triage policy, on a small bot whose encoder only matches words."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from app.conversation.responder import open_responder
@@ -30,7 +28,7 @@ intents:
   hello: {small_talk: true, answer: {en: Hello!}}
 """
 EXAMPLES = """
-track: [where is my parcel, 택배 어디 있나요]
+track: [where is my parcel, actually where is my parcel, where is my fucking parcel, 택배 어디 있나요]
 cancel: [cancel my purchase]
 fee: [delivery fee, 배송비 알려주세요]
 receipt: [send a receipt]
@@ -53,19 +51,8 @@ def bot(folder, fake_runtime):
 
 
 @pytest.fixture
-def say(bot):
-    memory = {}
-
-    def say(text, attachment=None):
-        try:
-            turn = bot.respond(Message(text, attachment=attachment), memory)
-            while True:
-                next(turn)
-        except StopIteration as end:
-            memory.update(end.value.memory)
-            return SimpleNamespace(**dict(end.value.route), texts=[reply.text for reply in end.value.replies])
-
-    return say
+def say(bot, chat_with):
+    return chat_with(bot)
 
 
 @pytest.fixture
@@ -230,3 +217,68 @@ def test_a_conversation_survives_the_removal_of_the_intent_that_it_waits_on(bot)
 def test_triage_never_returns_a_card_number(bot):
     [route] = bot.triage(["charged twice on 4111 1111 1111 1111"])
     assert "4111" not in route.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["delivery fee; send a receipt", "배송비 알려주세요. send a receipt"],
+)
+def test_requests_may_be_joined_in_other_ways(say, text):
+    assert len(say(text).texts) == 2
+
+
+def test_three_requests_are_all_answered(say):
+    assert len(say("delivery fee? send a receipt. where is my parcel").texts) == 3
+
+
+def test_a_detail_and_a_new_request_are_both_handled(say):
+    say("where is my parcel")
+    assert say("A-20391. Also send a receipt").texts == ["Track A-20391 online.", "Receipts are online."]
+
+
+def test_another_number_after_an_answer_asks_the_same_again(say):
+    say("where is my parcel A-20391")
+    assert say("and B-10577?").texts == ["Track B-10577 online."]
+
+
+def test_a_request_that_was_taken_back_does_not_get_a_later_detail(say):
+    say("cancel my purchase")
+    assert say("never mind, delivery fee").intent == "fee"
+    assert say("A-20391").intent is None
+
+
+@pytest.mark.parametrize(
+    ("question", "chips"),
+    [
+        ("delivery fee", ["That solved it", "That didn't help"]),
+        ("배송비 알려주세요", ["해결됐어요", "도움이 안 됐어요"]),
+    ],
+)
+def test_an_answer_offers_to_confirm_or_to_fetch_a_person(bot, chat_with, question, chips):
+    glad, stuck = chat_with(bot), chat_with(bot)
+    answer = glad(question)
+    assert (answer.progress, answer.data["choices"]) == ("answered", chips)
+    solved = glad(chips[0])
+    assert (solved.progress, solved.intent, solved.language) == ("solved", "fee", answer.language)
+    stuck(question)
+    passed_on = stuck(chips[1])
+    assert (passed_on.action, passed_on.reason, passed_on.progress) == ("handoff", "unhelpful", "unanswered")
+    assert len(passed_on.texts) == 1
+
+
+def test_small_talk_changes_no_progress_and_a_confirmation_may_follow_it(say):
+    say("delivery fee")
+    chat = say("good morning")
+    assert (chat.progress, chat.data) == (None, {})
+    assert say("that worked, thanks").progress == "solved"
+
+
+def test_nothing_is_solved_before_an_answer(say):
+    assert say("That solved it").progress == "unanswered"
+    say("delivery fee")
+    assert say("where is my parcel").progress == "unanswered"
+    assert say("That solved it").progress == "unanswered"
+
+
+def test_a_skill_that_fails_has_not_answered(say):
+    assert say("Translate to German: my card was stolen").progress == "unanswered"
