@@ -7,6 +7,7 @@ python benchmarks/learning_loop.py DATA --held-out    # for tuning: scores on a 
 import random
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -62,15 +63,17 @@ def queue(bot: IntentClassifier, traffic: Sequence[Example], runtime: Runtime) -
     unsure = [(message, guess.confidence) for message, guess in guesses if guess.intent is None]
     messages, confidences = zip(*unsure[-MOST_MESSAGES:], strict=True)
     vectors = embed(runtime.text_model("intent"), [message.text for message in messages])
-    return [messages[row] for rows in group(vectors, confidences) for row in rows]
+    return [replace(messages[row], typical=False) for rows in group(vectors, confidences) for row in rows]
 
 
 def picked_by_queue(start: list[Example], traffic: list[Example], runtime: Runtime) -> list[Example]:
     """Each round, another part of the traffic has arrived. Every message of a group costs one label."""
     picked: list[Example] = []
     for done in range(1, ROUNDS + 1):
-        labelled = set(picked)
-        waiting = [message for message in traffic[: len(traffic) * done // ROUNDS] if message not in labelled]
+        labelled = {message.origin for message in picked}
+        waiting = [
+            message for message in traffic[: len(traffic) * done // ROUNDS] if message.origin not in labelled
+        ]
         picked += queue(trained(start + picked, runtime), waiting, runtime)[:LABELS_A_ROUND]
     return picked
 

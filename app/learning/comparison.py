@@ -20,8 +20,10 @@ def compare(base: Path, new: Trained, labelled: Collection[str], runtime: Runtim
     """`labelled` holds the `text_key` of each labelled message."""
     old = open_bot(base, runtime)
     examples, hints = lessons(old.definition, read_examples(base), old.chat_skills)
-    old_answers = _left_out(train(examples, hints, old.definition.training, runtime))
-    new_answers = _left_out(new)
+    old_answers = _left_out(
+        train(examples, hints, old.definition.training, runtime), old.classifier.card.threshold
+    )
+    new_answers = _left_out(new, new.model.card.threshold)
 
     fitted = {text_key(example.text) for example in [*examples, *hints]}
     rows = [(text_key(row.example.text), row.example) for row in new.held_out]
@@ -42,8 +44,7 @@ def compare(base: Path, new: Trained, labelled: Collection[str], runtime: Runtim
     ]
 
 
-def _left_out(trained: Trained) -> Answers:
-    threshold = trained.model.card.threshold
+def _left_out(trained: Trained, threshold: float) -> Answers:
     return {
         text_key(row.example.text): row.predicted if row.confidence > threshold else None
         for row in trained.held_out

@@ -56,7 +56,7 @@ def retrain(database: Database, runtime: Runtime, author: str) -> int:
 def _as_examples(labels: Sequence[Label], intents: Collection[str]) -> dict[str, Example]:
     """Of labels for the same words the latest counts. One for an intent that the bot lacks is passed over."""
     return {
-        text_key(text): Example(text, label.intent, "a label")
+        text_key(text): Example(text, label.intent, "a label", typical=False)
         for label in labels
         if (label.intent in intents or label.intent == OUT_OF_SCOPE) and (text := example_text(label.text))
     }

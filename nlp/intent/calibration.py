@@ -40,8 +40,8 @@ class Trials:
             (1 - unknown_share) / max(self.known_count, 1),
         )
 
-    def first(self, count: int) -> Self:
-        return type(self)(*(column[:count] for column in vars(self).values()))
+    def only(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
     def behind(self, shortcut: Self) -> Self:
         """As served, with the shortcut answering where it is sure."""

@@ -22,6 +22,7 @@ class Rows:
     texts: list[str]
     targets: np.ndarray  # each label's share of the row; the last column is out of scope
     is_example: np.ndarray
+    is_typical: np.ndarray
     assessed: list[Example]  # those whose intent is still known when they are left out
     assessed_rows: np.ndarray
     assessed_labels: np.ndarray
@@ -76,6 +77,7 @@ def distinct_rows(examples: Sequence[Example], hints: Sequence[Example]) -> Rows
         [without_noise(copies[0].text) for copies in groups],
         targets,
         np.arange(len(groups)) < example_count,
+        np.array([copies[0].typical for copies in groups]),
         [example for _, example in assessed],
         np.array([row for row, _ in assessed], int),
         np.array([labels[example.intent] for _, example in assessed], int),

@@ -83,7 +83,8 @@ def train(
         scores, shortcut_scores = _held_out_scores(fit, fitted, rows, vectors)
     progress("Fitting", 1, 1)
 
-    out_of_scope = rows.assessed_labels == len(rows.intents)
+    typical = rows.is_typical[rows.assessed_rows]
+    out_of_scope = rows.assessed_labels[typical] == len(rows.intents)
     own_unknowns = bool(out_of_scope.sum() >= FEWEST_OUT_OF_SCOPE)
     unknown_share = max(options.unknown_share, out_of_scope.sum().item() / max(len(out_of_scope), 1))
     sizes = rows.targets[fitted, :-1].sum(axis=0).round().astype(int).tolist()
@@ -100,8 +101,9 @@ def train(
     if fit.shortcut:
         # Shared words fool n-grams most on a neighbouring topic, so held-out intents always count here.
         shortcut_confidence, quick = calibrated(shortcut_scores, fit.shortcut, len(labels))
-        trials = trials.behind(quick.first(count))
-    choice = choose_threshold(trials, options.max_error, unknown_share)
+        trials = trials.behind(quick.only(slice(count)))
+    like_traffic = np.r_[typical, rows.is_typical[fitted][stand_ins]][:count]
+    choice = choose_threshold(trials.only(like_traffic), options.max_error, unknown_share)
 
     lengths = [len(example.text) for example in examples]
     card = Card(

@@ -105,6 +105,16 @@ def test_the_users_own_unknown_rows_are_used_at_their_real_share(fake_runtime):
     assert "oos" not in trained.model.card.intents
 
 
+def test_messages_picked_for_being_hard_do_not_count_against_the_error_budget(fake_runtime):
+    hard = [
+        Example(f"riddle{n} puzzle", ["apple", "bridge", "oos"][n % 3], typical=False) for n in range(300)
+    ]
+    trained = training.train([*tickets(1000), *hard], [], Training(), fake_runtime)
+    assert (trained.choice.verdict, trained.unknown_share) == ("promised", 0.1)
+    assert trained.choice.point.share > 0.85
+    assert len(trained.held_out) == trained.distinct
+
+
 def test_one_intent_is_refused(fake_runtime):
     with pytest.raises(InvalidInput, match="from 2 to"):
         training.train([Example("hi", "greeting"), Example("what", "oos")], [], Training(), fake_runtime)
