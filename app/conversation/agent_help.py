@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
-from app.bot.definition import PLACEHOLDER, Definition
+from app.bot.definition import Definition
+from app.bot.fields import PLACEHOLDER
 from app.conversation.memory import Memory
 from app.conversation.responder import Responder
 from app.storage.tables import ConversationRow, MessageRow
@@ -43,7 +44,8 @@ def suggestions(
     closest: dict[str, Suggestion] = {}
     for one in sorted(ranked, key=lambda one: -one.confidence):
         intent = bot.intents.get(one.intent)
-        if intent and intent.answer and not intent.small_talk:
+        # An action's answer has gaps that only the shop's service can fill.
+        if intent and intent.answer and not intent.small_talk and not intent.action:
             text = _filled(in_language(intent.answer, language), memory.details_of(one.intent))
             closest.setdefault(one.intent, suggest(one.intent, text, one.confidence))
     drafted = {draft.text for draft in found}

@@ -4,6 +4,11 @@
 # Quote a message that holds ": " or " #", or that starts with punctuation.
 
 order_status:
+  - K-55031 어디예요
+  - M-61207 언제 와요
+  - N-90314 어디까지 왔나요
+  - 양말이랑 모자 주문했는데 언제 도착해요?
+  - 치마 시켰는데 언제 오나요
   - 월요일에 시킨 운동화 지금 어디쯤 왔나요?
   - A-20391 아직도 상품준비중이던데 출발은 한 건가요
   - 안녕하세요, 엄마 생신 선물로 주문한 스카프가 사흘째 옥천허브에서 안 움직여서요. 확인 부탁드립니다.
@@ -108,6 +113,11 @@ order_status:
   - 시킨 고양이 모래 함흥차사네
   - 비회원 주문 위치 확인
   - 주문한거출발은했어요?
+  - where is D-40417
+  - where's my F-88120?
+  - any news on G-30562
+  - status of H-71934
+  - when will J-20458 arrive
   - Hi, I bought a desk lamp last Tuesday and haven't heard a thing since. Has it left your warehouse?
   - any update on B-77412?
   - The courier page has said "label created" for four days now

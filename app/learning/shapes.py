@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from app.bot.definition import Texts
+from app.bot.fields import Texts
 from app.storage.tables import LAST_NUMBER, in_utc
 from nlp.intent.prediction import Ranked
 
