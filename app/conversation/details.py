@@ -1,12 +1,13 @@
 """Which of the details that a customer gave belong to which request."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from app.bot.definition import Definition
 from app.conversation import cues
 from app.conversation.memory import Memory
 from app.conversation.reading import Reading
+from nlp.entities.entity import Entity
 from nlp.intent.ngrams import words_of
 
 _FILLER_LETTERS = 4  # as in "it is A-20391": too few to change the topic
@@ -14,12 +15,14 @@ _FILLER_LETTERS = 4  # as in "it is A-20391": too few to change the topic
 
 def with_details(memory: Memory, reading: Reading, bot: Definition) -> Memory:
     """Of two order numbers for one request neither is taken, so the bot asks which."""
-    values = _values(reading, reading.text, bot)
+    values = _values(reading.entities, bot, reading.text)
     earlier = {} if cues.ANOTHER.search(reading.text) else memory.details
     kept = {name: value for name, value in earlier.items() if name not in values}
     bound = {name: memory.bound[name] for name in memory.waiting if name in memory.bound}
     if len(reading.requests) > 1:
-        bound |= {name: _sole(_values(reading, words, bot)) for name, words in reading.requests.items()}
+        bound |= {
+            name: sole_details(reading.entities, bot, words) for name, words in reading.requests.items()
+        }
     else:
         bound = {name: details for name, details in bound.items() if name not in reading.requests}
     return Memory(
@@ -28,7 +31,11 @@ def with_details(memory: Memory, reading: Reading, bot: Definition) -> Memory:
 
 
 def given_details(reading: Reading, bot: Definition) -> dict[str, str]:
-    return _sole(_values(reading, reading.text, bot))
+    return sole_details(reading.entities, bot, reading.text)
+
+
+def sole_details(entities: Sequence[Entity], bot: Definition, words: str | None = None) -> dict[str, str]:
+    return _sole(_values(entities, bot, words))
 
 
 def is_only_details(text: str, given: Mapping[str, str]) -> bool:
@@ -37,16 +44,14 @@ def is_only_details(text: str, given: Mapping[str, str]) -> bool:
     return said - details <= _FILLER_LETTERS
 
 
-def _values(reading: Reading, words: str, bot: Definition) -> dict[str, list[str]]:
+def _values(entities: Sequence[Entity], bot: Definition, words: str | None) -> dict[str, list[str]]:
     """At most two for each detail, which is enough to see that there are several."""
     values = {}
     for name in bot.details:
         texts = {
-            entity.text.upper(): entity.text
-            for entity in reading.entities
-            if entity.label == bot.label_of(name)
+            entity.text.upper(): entity.text for entity in entities if entity.label == bot.label_of(name)
         }
-        if found := list(islice(filter(words.__contains__, texts.values()), 2)):
+        if found := list(islice((text for text in texts.values() if words is None or text in words), 2)):
             values[name] = found
     return values
 

@@ -167,7 +167,8 @@ def _summarise(conversation: ConversationRow, outcome: Outcome) -> None:
     conversation.memory, conversation.language = outcome.memory, route.language
     # Also without a hand-off, so that a take-over finds its queue.
     conversation.team, conversation.priority = route.team, route.priority
-    felt = (conversation.sentiment, route.sentiment)
+    # The words on our own buttons are not the customer's mood.
+    felt = (conversation.sentiment, None if route.reason in ("solved", "unhelpful") else route.sentiment)
     conversation.sentiment = next((label for label in _WORST_FIRST if label in felt), None)
     if outcome.progress:
         conversation.progress, conversation.intent = outcome.progress, route.intent or conversation.intent

@@ -90,11 +90,14 @@ class Guard:
             )
         if access == "visitor":
             return None
+        is_page = not request.path.startswith("/v1/")
+        if member and is_page and access == "admin" and member.role != "admin":
+            return redirect("/desk")
         if member:
             _admit(member, token, access)
         elif access == "customer":
             raise Unauthorized("Send the conversation's token, or the API key, as `Authorization: Bearer`.")
-        elif request.path.startswith("/v1/"):
+        elif not is_page:
             raise Unauthorized("Sign in, or send the API key as `Authorization: Bearer KEY`.")
         else:
             return redirect("/desk/sign-in")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, request
 
 from app.bot.definition import Definition, built_in_rules
+from app.conversation.agent_help import refuse_gaps
 from app.conversation.responder import Responder
 from app.conversation.turn_intake import safe_text
 from app.settings import Settings
@@ -82,6 +83,7 @@ def inbox_blueprint(inbox: Inbox, staff: Staff, responder: Responder, settings: 
     @documented("Reply to the customer, and so take over", request=AgentReply, response=Summary)
     def reply(conversation_id: str) -> Response:
         form = sent(AgentReply)
+        refuse_gaps(form.text, responder.definition)
         inbox.reply(conversation_id, current_staff().name, safe_text(form.text, settings), form.message_id)
         return json_response(summary(conversation_id))
 

@@ -47,6 +47,17 @@ def test_the_bot_learns_what_it_missed_and_can_be_rolled_back(shop):
     assert shop.post("/versions/9/activate").status_code == 404
 
 
+def test_a_new_intent_overrides_the_out_of_scope_examples_on_its_topic_and_no_others(start, folder):
+    with (folder / "examples.yml").open("a") as examples:
+        examples.write(f"oos:\n  - {GIFT}\n  - {GIFT} cost\n  - zebra violin\n")
+    shop = start()
+    shop.teach_gift_wrap()
+    assert shop.retrained()["versions"][0]["headline"].endswith("covers them: 2.")
+    shop.post("/versions/2/activate")
+    assert shop.says(GIFT).intent == "gift_wrap"
+    assert "zebra violin" in exported(shop, 2, "examples.yml")
+
+
 def test_a_label_that_only_memory_could_get_right_is_not_counted_as_learned(shop):
     keys = [shop.says(text).key for text in ("zebra violin", "quartz meadow", "plum hockey")]
     shop.post("/labels", messages=keys, intent="refund")

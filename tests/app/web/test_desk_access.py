@@ -42,7 +42,8 @@ def test_an_agent_may_do_all_but_teach_and_erase(desk, routes):
         if not path.endswith("/session"):
             status = desk.agent.open(path, method=method, json={}).status_code
             for_admins = method == "DELETE" or "/learning" in path or access == "admin"
-            assert status == 403 if for_admins else status not in (401, 403, 500), path
+            refusal = 403 if path.startswith("/v1/") else 302
+            assert status == refusal if for_admins else status not in (401, 403, 500), path
     assert desk.admin.post("/v1/intent", json={"text": "hi"}).status_code == 401
 
 

@@ -2,12 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
 from threading import Barrier, Event
+from types import SimpleNamespace
 
 import pytest
 
 from app.bot.definition import Definition
 from app.storage.tables import ConversationRow
-from nlp.intent.prediction import Prediction, Ranked
+from nlp.entities.entity import Entity
+from nlp.intent.prediction import Ranked
 
 QUEUE = "/v1/desk/conversations"
 CARD = "4111 1111 1111 1111"
@@ -221,13 +223,30 @@ def test_help_has_drafts_and_then_the_closest_answers_in_the_customers_language(
     next_outcome(responder, {"language": "ko"}, drafts=["초안"])
     path = Customer(desk).path
     ranking = [Ranked(intent=name, confidence=n / 10) for n, name in enumerate(intents, 1)][::-1]
-    responder.intents = lambda texts: [Prediction(intent=None, confidence=0, ranking=ranking, model="fake")]
+    responder.triage = lambda texts: [SimpleNamespace(ranking=ranking, entities=[])]
     answers = desk.agent.get(f"{path}/help").json["answers"]
     assert [one["text"] for one in answers] == ["초안", "무료입니다.", "사흘 걸립니다."]
     assert desk.agent.get("/v1/desk/intents").json["intents"][0] == {
         "name": "refund",
         "title": {"ko": "환불"},
     }
+
+
+def test_a_suggested_answer_takes_a_detail_given_after_the_hand_off_and_is_never_sent_with_a_gap(
+    desk, responder
+):
+    responder.definition = Definition(
+        format=1,
+        name="Shop",
+        details={"order": {"pattern": "A-1", "ask": {"en": "Which?"}}},
+        intents={"cancel": {"needs": ["order"], "answer": {"en": "Cancel {order}."}}},
+    )
+    path = Customer(desk).path
+    order = Entity(label="ORDER", start=0, end=3, text="A-1", score=1)
+    ranking = [Ranked(intent="cancel", confidence=1)]
+    responder.triage = lambda texts: [SimpleNamespace(ranking=ranking, entities=[order])]
+    assert desk.agent.get(f"{path}/help").json["answers"][0]["text"] == "Cancel A-1."
+    assert desk.agent.post(f"{path}/reply", json={"text": "Cancel {order}."}).status_code == 422
 
 
 def test_translation_is_the_skills_own(service, responder, sign_in):

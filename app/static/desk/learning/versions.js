@@ -80,7 +80,7 @@ function versionCard({ number, origin, author, created_at, active, headline, com
     element(
       "div",
       { className: "row" },
-      !active && button("button", activate, phrase("span", () => words.switchTo)),
+      !active && button(position ? "button" : "button primary", activate, phrase("span", () => words.switchTo)),
       phrase("a", () => words.exportVersion, download),
     ),
   );
