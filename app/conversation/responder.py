@@ -45,7 +45,7 @@ class Responder:
 
     def warm_up(self) -> None:
         self._classifier.warm_up()
-        self.triage(["Where is the parcel that I ordered?"])
+        self.triage(["Where is the parcel that I ordered?", "주문한 택배가 어디 있나요?"])
 
     def intents(self, texts: Sequence[str]) -> list[Prediction]:
         return [prediction for _, prediction in self._reader.classify(texts)]

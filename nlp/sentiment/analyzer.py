@@ -6,25 +6,23 @@ poles. So part of what the weaker pole gets counts as evidence for neutral.
 
 import re
 from collections.abc import Sequence
-from typing import Literal, get_args
 
 import numpy as np
-from pydantic import BaseModel, Field
 from scipy.special import softmax
 
+from nlp.intent.ngrams import script_of
+from nlp.language import detect
+from nlp.sentiment.korean import analyze_korean
+from nlp.sentiment.scores import LABELS, NEGATIVE, NEUTRAL, POSITIVE, Sentiment, combined
 from sangdam.errors import ModelUnavailable
 from sangdam.models import TextModel, Window
 from sangdam.runtime import Runtime
 
-Label = Literal["positive", "neutral", "negative"]
-
 MODEL = "sentiment"
-LABELS: tuple[Label, ...] = get_args(Label)
-POSITIVE, NEUTRAL, NEGATIVE = range(3)
 
 # The odds by which one pole must beat the other. In a review, asking for anything is a complaint;
 # in a support chat it is the usual case.
-STATEMENT_ODDS = 3
+STATEMENT_ODDS = 1.5
 REQUEST_ODDS = 50
 
 _ASKS = re.compile(
@@ -36,17 +34,29 @@ _ASKS = re.compile(
 )
 
 
-class Sentiment(BaseModel):
-    label: Label
-    scores: dict[Label, float] = Field(description="One for each label. They add up to 1.")
-    model: str
-
-
 class SentimentAnalyzer:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
     def analyze(self, texts: Sequence[str]) -> list[Sentiment]:
+        korean = dict.fromkeys(filter(self.needs_korean_head, texts))
+        others = [text for text in texts if text not in korean]
+        found: dict[str, Sentiment] = {}
+        if others:
+            found.update(zip(others, self._by_classifier(others), strict=True))
+        if korean:
+            found.update(zip(korean, analyze_korean(list(korean), self._runtime), strict=True))
+        return [found[text] for text in texts]
+
+    def needs_korean_head(self, text: str) -> bool:
+        """A model that the operator chose lists no languages, and is taken at its word."""
+        known = self._runtime.spec(MODEL).languages
+        if not known or "ko" in known:
+            return False
+        # The script is far quicker to check than the language.
+        return script_of(text) == "hangul" and detect(text) == "ko"
+
+    def _by_classifier(self, texts: Sequence[str]) -> list[Sentiment]:
         model = self._runtime.text_model(MODEL)
         grouping, knows_neutral = _grouping(model)
         sentiments = []
@@ -55,9 +65,9 @@ class SentimentAnalyzer:
             if not knows_neutral:
                 odds = np.array([_odds_needed(text, window) for window in windows])
                 votes[:, NEUTRAL] += odds * np.minimum(votes[:, POSITIVE], votes[:, NEGATIVE])
-            scores = _combined(votes, windows) if text.strip() else np.eye(3)[NEUTRAL]
-            by_label = dict(zip(LABELS, scores.tolist(), strict=True))
-            sentiments.append(Sentiment(label=LABELS[scores.argmax()], scores=by_label, model=model.source))
+            lengths = [len(window.tokens) for window in windows]
+            scores = combined(votes, lengths) if text.strip() else np.eye(3)[NEUTRAL]
+            sentiments.append(Sentiment.of(scores, model.source))
         return sentiments
 
 
@@ -79,14 +89,7 @@ def _grouping(model: TextModel) -> tuple[np.ndarray, bool]:
     return grouping, bool(grouping[:, NEUTRAL].any())
 
 
-def _odds_needed(text: str, window: Window) -> int:
+def _odds_needed(text: str, window: Window) -> float:
     spans = [(start, end) for start, end in window.tokens.offsets if end > start]
     asks = spans and _ASKS.search(text[spans[0][0] : spans[-1][1]])
     return REQUEST_ODDS if asks else STATEMENT_ODDS
-
-
-def _combined(votes: np.ndarray, windows: Sequence[Window]) -> np.ndarray:
-    """Windows count by their length and by how much of an opinion they hold, so small talk drowns nothing."""
-    votes = votes / votes.sum(axis=1, keepdims=True)
-    opinion = (1 - votes[:, NEUTRAL]) ** 4 + 1e-9
-    return np.average(votes, axis=0, weights=opinion * [len(window.tokens) for window in windows])

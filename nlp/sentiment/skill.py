@@ -7,7 +7,7 @@ from nlp.language import name_of
 from nlp.sentiment.analyzer import MODEL, Sentiment, SentimentAnalyzer
 from nlp.text_skill import TextRequest, TextSkill
 from nlp.wording import Wording
-from sangdam.skill import Reply, read_examples
+from sangdam.skill import Reply, in_language, read_examples
 
 _POLE = r"(?:positive|negative|neutral)"
 _POLES = rf"{_POLE}(?:,?\ (?:or\ )?{_POLE})"
@@ -34,6 +34,10 @@ _TOPIC = rf"""
     | (?:고객|사람|글쓴이)[이가]?\s(?:화난|만족[한했]|기분이\s어)
 """
 _KOREAN = {"positive": "긍정", "neutral": "중립", "negative": "부정"}
+_FEW_EXAMPLES = {
+    "en": " I learned Korean from a small set of examples, so I can misread it, above all when it is subtle.",
+    "ko": " 다만 한국어는 적은 예문으로 배워서, 특히 돌려 말한 표현은 잘못 읽을 수 있어요.",
+}
 
 
 class SentimentSkill(TextSkill[Sentiment]):
@@ -63,4 +67,6 @@ class SentimentSkill(TextSkill[Sentiment]):
         else:
             verdict = f"That reads as {response.label} ({score})."
             caveat = f" My model is weak in {weak_in} and often wrong there, so take this as a guess."
+        if unknown == "ko":
+            caveat = in_language(_FEW_EXAMPLES, language)
         return Reply(text=verdict + caveat if weak_in else verdict)

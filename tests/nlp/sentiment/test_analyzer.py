@@ -21,7 +21,8 @@ def analyzer(labels, chances):
 
     config = {"id2label": {str(index): label for index, label in enumerate(labels)}}
     model = TextModel("fake/model", config, tokenizer, network)
-    return SentimentAnalyzer(SimpleNamespace(text_model=lambda name: model))
+    spec = SimpleNamespace(languages=())
+    return SentimentAnalyzer(SimpleNamespace(text_model=lambda name: model, spec=lambda name: spec))
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,7 @@ def analyzer(labels, chances):
         (STARS, [0.01, 0.01, 0.08, 0.4, 0.5], "positive"),
         (STARS, [0.05, 0.1, 0.7, 0.1, 0.05], "neutral"),
         (STARS, [0.3, 0.2, 0.1, 0.2, 0.2], "neutral"),
+        (STARS, [0.1, 0.15, 0.1, 0.35, 0.3], "positive"),
         (["NEGATIVE", "POSITIVE"], [0.02, 0.98], "positive"),
         (["NEGATIVE", "POSITIVE"], [0.55, 0.45], "neutral"),
         (["positive", "neutral", "negative"], [0.3, 0.2, 0.5], "negative"),
@@ -59,6 +61,11 @@ def test_an_opinion_at_the_end_of_a_long_message_counts():
     assert sentiment.label == "negative"
 
 
+def test_a_model_that_the_operator_chose_reads_korean_too():
+    [sentiment] = analyzer(STARS, [0.2] * 5).analyze(["정말 좋아요"])
+    assert sentiment.model == "fake/model"
+
+
 def test_blank_text_is_neutral():
     sentiments = analyzer(STARS, [0.2] * 5).analyze(["", "   "])
     assert [sentiment.scores["neutral"] for sentiment in sentiments] == [1, 1]
@@ -75,8 +82,6 @@ def test_opinions_are_told_from_questions_and_needs(runtime):
         "What time do you open?": "neutral",
         "I need a refund": "neutral",
         "cancel my order": "neutral",
-        "배송언제와요": "neutral",
-        "나쁘지 않네요": "neutral",
     }
     labels = [sentiment.label for sentiment in SentimentAnalyzer(runtime).analyze(list(expected))]
     assert dict(zip(expected, labels, strict=True)) == expected

@@ -22,10 +22,15 @@ def test_the_verdict_is_worded_in_the_customers_language():
     assert reply("I love it", "ko") == "이 글은 긍정적으로 읽혀요(90%)."
 
 
-def test_the_reply_says_that_the_model_is_weak_in_korean():
-    assert "weak in Korean" in reply("정말 좋아요", "en")
-    assert "한국어에 약해서" in reply("정말 좋아요", "ko")
-    assert "weak" not in reply("정말 좋아요", "en", model={"sentiment": "shop/korean-reviews"})
+def test_the_reply_says_how_korean_was_learned():
+    assert "small set of examples" in reply("정말 좋아요", "en")
+    assert "적은 예문" in reply("정말 좋아요", "ko")
+    assert reply("정말 좋아요", "en", model={"sentiment": "shop/reviews"}) == "That reads as positive (90%)."
+
+
+def test_the_reply_names_a_language_that_no_model_knows():
+    assert "weak in Japanese" in reply("とても良かったです", "en")
+    assert "일본어에 약해서" in reply("とても良かったです", "ko")
 
 
 @pytest.mark.models
