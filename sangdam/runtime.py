@@ -37,8 +37,7 @@ class Runtime:
         self.settings = settings or RuntimeSettings()
         self.device = choose_device(self.settings.device)
         self._cores = ThreadPoolExecutor(self.settings.threads, "inference")
-        # Beside an encoder's threads, numpy's would only spin. Training lifts this while it factorises.
-        threadpool_limits(1, "blas")
+        threadpool_limits(self.settings.threads, "blas")
         self._loaded: dict[ModelSpec, Any] = {}
         self._loading: dict[ModelSpec, Lock] = {}
         self._failed: dict[tuple[ModelSpec, State], str] = {}
