@@ -1,5 +1,6 @@
 """Find a model's published files: in a folder, in the Hugging Face cache, or by downloading them."""
 
+import fnmatch
 from pathlib import Path
 
 _DESCRIPTIONS = ["*.json", "*.jinja", "*.model", "*.spm", "*.txt"]
@@ -21,14 +22,17 @@ def find(source: str) -> Path | None:
 
 
 def download(source: str) -> Path:
-    from huggingface_hub import snapshot_download
+    """A file at a time, each with its own progress bar."""
+    from huggingface_hub import hf_hub_download, list_repo_files
 
+    names = list_repo_files(source)
+    weights = next(filter(None, (fnmatch.filter(names, pattern) for pattern in _WEIGHTS)), None)
+    if not weights:
+        raise FileNotFoundError(f"{source} has no PyTorch weights")
+    descriptions = [name for pattern in _DESCRIPTIONS for name in fnmatch.filter(names, pattern)]
     # Weights come last, so that their presence means a whole download.
-    for patterns in [_DESCRIPTIONS, *([weights] for weights in _WEIGHTS)]:
-        folder = Path(snapshot_download(source, allow_patterns=patterns))
-        if _has_weights(folder):
-            return folder
-    raise FileNotFoundError(f"{source} has no PyTorch weights")
+    paths = [hf_hub_download(source, name) for name in [*descriptions, *weights]]
+    return Path(paths[-1]).parent
 
 
 def _has_weights(folder: Path) -> bool:

@@ -33,7 +33,7 @@ _PLAIN_LINES = _Stderr()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    for logger in map(logging.getLogger, ("app", "sangdam")):
+    for logger in map(logging.getLogger, ("app", "nlp", "sangdam")):
         logger.setLevel(logging.INFO)
         logger.addHandler(_PLAIN_LINES)
     try:
