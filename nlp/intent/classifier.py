@@ -14,8 +14,9 @@ from sangdam.runtime import Runtime
 
 RANKING = 5
 # A message in a script that the examples lack shares no n-grams with them, so it scores lower for the same
-# meaning. This gain calibrated best between the English and Korean training sets of MASSIVE.
-FOREIGN_GAIN = 1.3
+# meaning. This gain calibrated best between the English and Korean training sets of MASSIVE. Other scripts
+# were not measured, and keep their doubt.
+FOREIGN_GAINS = {"hangul": 1.3, "latin": 1.3}
 _TEXTS_AT_ONCE = 256
 
 
@@ -25,6 +26,9 @@ class IntentClassifier:
         self.name = "+".join(self.card.encoders.values())
         self._head = model.head
         self._sizes = relative_sizes(self.card.sizes)
+        self._gains: dict[str | None, float] = {
+            script: gain for script, gain in FOREIGN_GAINS.items() if script not in self.card.scripts
+        }
         self._runtime = runtime
         self._small_talk = small_talk
 
@@ -71,7 +75,7 @@ class IntentClassifier:
     def _by_meaning(self, texts: Sequence[str], weighed: Sequence[Weighed]) -> Iterator[Prediction]:
         vectors = [embed(self._runtime.text_model(*encoder), texts) for encoder in self.card.encoders.items()]
         scripts = [script_of(text) for text in texts]
-        gains = np.array([[1 if script in self.card.scripts else FOREIGN_GAIN] for script in scripts])
+        gains = np.array([[self._gains.get(script, 1)] for script in scripts])
         ranked = self._ranked(gains * self._head.score(vectors, weighed), self.card.confidence)
         for script, (best, confidences) in zip(scripts, ranked, strict=True):
             # Text with no letter, such as an emoji or a bare number, makes no request.
