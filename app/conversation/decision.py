@@ -91,7 +91,8 @@ def queue_of(decision: Decision, reading: Reading, bot: Definition) -> tuple[str
     if reading.rule:
         return reading.rule.team, most_urgent(reading.rule.priority, intent.priority)
     priority = most_urgent("high", intent.priority) if decision.reason == "anger" else intent.priority
-    return intent.team or bot.team, priority
+    teams = [intent.team, *(_intent(bot, name).team for name in reading.requests)]
+    return next(filter(None, teams), bot.team), priority
 
 
 def progress_of(decision: Decision, bot: Definition) -> Progress | None:

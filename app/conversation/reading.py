@@ -88,6 +88,8 @@ class Reader:
         found = {whole.intent: text} if whole.intent else {}
         if whole.intent in self._bot.chat_skills:
             return found
+        if person := cues.PERSON.search(text):  # what it is about decides the team
+            return found | self._sure_requests([text[: person.start()], text[person.end() :]])
         if len(listed := self._listed_requests(text)) > 2:
             return listed
         for pair in pairs(text):

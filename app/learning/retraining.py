@@ -22,7 +22,7 @@ from nlp.intent.training import train
 from sangdam.cache import digest
 from sangdam.runtime import Runtime
 
-LIKELY = 0.5
+LIKELY = 0.2  # a new intent has few examples, and leaving out one `oos` row too many costs little
 
 
 def retrain(database: Database, runtime: Runtime, author: str) -> int:

@@ -1,13 +1,14 @@
 """The inbox, as a customer and two agents meet it."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from app.settings import Settings
 from app.storage.staff import Staff
-from nlp.intent.prediction import Prediction
+from nlp.intent.prediction import Ranked
 from nlp.translation.pairs import check_pair
 from nlp.translation.skill import TranslateResponse, TranslateSkill
 
@@ -45,8 +46,8 @@ def bot(bot):
     bot.definition = bot.definition.model_validate(
         bot.definition.model_dump() | policy | {"intents": intents}
     )
-    ranking = [{"intent": name, "confidence": 0.3} for name in intents]
-    bot.intents = lambda texts: [Prediction(intent=None, confidence=0.3, ranking=ranking, model="scripted")]
+    ranking = [Ranked(intent=name, confidence=0.3) for name in intents]
+    bot.triage = lambda texts: [SimpleNamespace(ranking=ranking, entities=[])]
     bot.skills = {"translate": Phrasebook(None)}
     return bot
 

@@ -128,6 +128,11 @@ def test_messages_that_mislead_classifiers(say, text, intent):
     assert (done.intent, done.skill, done.state, len(done.replies)) == (intent, None, "bot", 1)
 
 
+def test_asking_for_a_person_about_a_topic_reaches_that_topics_team(say):
+    route = say("환불이 안 들어왔어요 상담원 연결해 주세요").route
+    assert (route.reason, route.team) == ("requested", "billing")
+
+
 def test_two_requests_in_korean_are_both_handled(say):
     receipt, question = say("배송지 바꾸고 영수증도 보내주세요").replies
     assert "영수증" in receipt.text
