@@ -159,7 +159,7 @@ def test_after_a_hand_off_the_customer_waits_and_then_hears_from_a_person(chat, 
     bot.will_hand_off()
     chat.say("My card was stolen")
     expect(banner).to_contain_text("Our team has your messages")
-    with chat.page.expect_request_finished(lambda request: request.method == "POST"):
+    with chat.page.expect_response(lambda response: response.request.method == "POST"):
         chat.send("Hello?")
 
     shop.reply_as_agent("I have blocked the card.")
