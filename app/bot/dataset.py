@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 
 from app.bot.definition import Detail, Intent
-from nlp.intent.example import OUT_OF_SCOPE, Example
-
-__all__ = ["OUT_OF_SCOPE", "Dataset", "Example"]
+from nlp.intent.example import Example
 
 
 @dataclass

@@ -71,6 +71,10 @@ class Intent(Section):
         unknown = [slot for slot in slots if slot not in self.needs]
         return [(f"{{{slot}}} is not among this intent's needs{hint}", *place) for slot in unknown]
 
+    def titles(self, name: str) -> dict[str, str]:
+        """Without a title, its name stands in."""
+        return self.title or {"en": name.replace("_", " ")}
+
 
 class Rule(Section):
     """A match hands the conversation off, whatever the classifier says.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
-from app.bot.definition import Definition
+from app.bot.definition import Definition, Intent
 from app.bot.fields import PLACEHOLDER
 from app.conversation.details import sole_details
 from app.conversation.memory import Memory
@@ -33,7 +33,7 @@ def suggestions(
     memory = Memory.model_validate(conversation.memory)
 
     def suggest(intent: str | None, text: str, confidence: float) -> Suggestion:
-        title = _title_of(bot, intent, language) if intent else ""
+        title = in_language(bot.intents.get(intent, Intent()).titles(intent), language) if intent else ""
         return Suggestion(intent=intent, title=title, text=text, confidence=confidence)
 
     found = [
@@ -43,7 +43,8 @@ def suggestions(
     ]
     texts = [message.text for message in newest_first if message.text]
     routes = responder.triage(texts) if texts else []
-    ranked = [one for route in routes for one in route.ranking if one.intent not in _sent(newest_first)]
+    sent = _sent(newest_first)
+    ranked = [one for route in routes for one in route.ranking if one.intent not in sent]
     # The bot reads nothing after a hand-off, which is when many customers give their order number.
     since = {
         name: value for route in reversed(routes) for name, value in sole_details(route.entities, bot).items()
@@ -67,11 +68,6 @@ def _sent(messages: Sequence[MessageRow]) -> set[str]:
 def refuse_gaps(reply: str, bot: Definition) -> None:
     if gaps := [name for name in PLACEHOLDER.findall(reply) if name in bot.details]:
         raise InvalidInput(f"Replace {{{gaps[0]}}} with the customer's own before you send this.")
-
-
-def _title_of(bot: Definition, intent: str, language: str) -> str:
-    titles = bot.intents[intent].title if intent in bot.intents else {}
-    return in_language(titles, language) if titles else intent.replace("_", " ")
 
 
 def _filled(answer: str, details: Mapping[str, str]) -> str:

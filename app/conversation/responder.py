@@ -36,10 +36,7 @@ class Responder:
         self._classifier = bot.classifier
         self._reader = Reader(bot, runtime)
         self._titles = {
-            **{
-                name: intent.title or {"en": name.replace("_", " ")}
-                for name, intent in bot.definition.intents.items()
-            },
+            **{name: intent.titles(name) for name, intent in bot.definition.intents.items()},
             **{name: skill.title for name, skill in bot.chat_skills.items()},
         }
 

@@ -5,11 +5,12 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
-from app.bot.dataset import OUT_OF_SCOPE, Dataset, Example
+from app.bot.dataset import Dataset
 from app.bot.definition import Intent
 from app.files.answers import by_language, placeholder
 from app.files.labelled import Row
 from app.files.labels import label_key
+from nlp.intent.example import OUT_OF_SCOPE, Example
 
 _LONGEST_NAME = 48
 

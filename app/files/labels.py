@@ -4,9 +4,10 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 
-from app.bot.dataset import OUT_OF_SCOPE, Dataset
+from app.bot.dataset import Dataset
 from app.bot.definition import Intent
 from app.files.names import squeezed
+from nlp.intent.example import OUT_OF_SCOPE
 
 _OUT_OF_SCOPE = {"oos", "outofscope", "nlufallback", "nonodesdetected"}
 

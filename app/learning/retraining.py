@@ -91,7 +91,7 @@ def _stand_ins(intents: Mapping[str, Intent], with_examples: Collection[str]) ->
         Example(title, name, "a title")
         for name, intent in intents.items()
         if name not in with_examples
-        for title in intent.title.values() or [name.replace("_", " ")]
+        for title in intent.titles(name).values()
     ]
 
 

@@ -18,12 +18,9 @@ from app.web.lanes import Lane
 from app.web.openapi import documented
 from app.web.responses import event_stream, json_response
 from nlp.intent.prediction import Prediction
+from nlp.text_skill import TextRequest
 from sangdam.errors import InvalidInput
 from sangdam.skill import Skill, in_language
-
-
-class TextRequest(BaseModel):
-    text: str
 
 
 @dataclass(frozen=True)

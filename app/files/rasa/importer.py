@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from app.bot.dataset import OUT_OF_SCOPE, Dataset, Example
+from app.bot.dataset import Dataset
 from app.bot.definition import Intent
 from app.files.answers import by_language, placeholder
 from app.files.cells import plain
 from app.files.labels import label_key
 from app.files.rasa.dialogue import Actions, reactions
 from app.files.rasa.project import Document, Item, Utterance, documents
+from nlp.intent.example import OUT_OF_SCOPE, Example
 from sangdam.errors import InvalidInput
 
 _ANNOTATION = re.compile(r"\[([^\[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\s*\{[^\[\]]*\])")
